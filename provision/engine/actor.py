@@ -16,6 +16,7 @@ from provision.judge.text_checks import judge_text
 from provision.model.errors import LinkLost, ProvisionError, Unreachable
 from provision.model.results import Status, StepResult, Verdict
 from provision.model.steps import Step
+from provision.store.logs import StepLog
 
 _RETRY_PAUSE_SECONDS = 2
 
@@ -55,9 +56,7 @@ class Actor:
         for tries_left in range(action.retries, -1, -1):
             self._doing(step, "running")
             start = self.in_flight[step.id] = self._start(step, "action", standing)
-            ending = run_action(
-                self._session, step.root, Launch(start, action.script, action.timeout, action.silence), log
-            )
+            ending = self._run(step, Launch(start, action.script, action.timeout, action.silence), log, ahead)
             verdict = self._judge(step, ending, ahead)
             if (
                 verdict.status is not Status.FAILED
@@ -76,12 +75,21 @@ class Actor:
         if start is None or entry is None or entry.code is None or start.kind == "reboot":
             return None
         ending = follow_action(self._session, step.root, start, self._sheet.new_log(step.id))
+        self._assessor.checker.forget()
         return self._conclude(step, self._judge(step, ending, ahead), ending.output)
+
+    def _run(self, step: Step, launch: Launch, log: StepLog, ahead: Sequence[Step]) -> Ending:
+        """The action, its recheck and the checks after it share a round trip. A job's log is judged first."""
+        checker = self._assessor.checker
+        checker.forget()
+        batch = () if step.job else checker.batch(step, ahead)
+        ending = run_action(self._session, step.root, launch, log, [request for _, request in batch])
+        checker.learn(batch, ending.sequel)
+        return ending
 
     def _judge(self, step: Step, ending: Ending, ahead: Sequence[Step]) -> Verdict:
         assert step.action
         entry = ending.entry
-        self._assessor.checker.forget()
         if entry.code is None:
             found = "it ended without recording its outcome"
             return Verdict(Status.FAILED, "the action succeeds", found, "Is the host's disk full?")
@@ -98,7 +106,7 @@ class Actor:
                 return judge_text("the action succeeds", ending.output[-4096:], entry.code)
             return verdict
         if step.job is None:
-            return self._recheck(step, ahead)
+            return self._assessor.checker.verdict_within(step, step.wait, ahead)
         verdict = self._assessor.judge_job(step, ending.output)
         self.record_judgement(step, entry.start.token, verdict)
         return verdict

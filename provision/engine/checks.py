@@ -13,6 +13,7 @@ from provision.model.steps import Check, Step
 from provision.remote.shell import Reply, Request
 
 _POLL_SECONDS = 1
+Batch = Sequence[tuple[str, Request]]  # each request after its step's id
 
 
 class Checker:
@@ -22,6 +23,15 @@ class Checker:
 
     def forget(self) -> None:
         self._replies.clear()
+
+    def batch(self, step: Step, ahead: Sequence[Step], stops: Callable[[Step], bool] = lambda _: True) -> Batch:
+        """What is not known yet of this step, and of those that may travel with it."""
+        return [item for each in _companions(step, ahead, stops) for item in self._requests(each, stops(each))]
+
+    def learn(self, batch: Batch, replies: Sequence[Reply]) -> None:
+        """A batch that stopped has fewer replies than requests."""
+        for (step_id, request), reply in zip(batch, replies, strict=False):
+            self._replies[step_id, request.script] = reply
 
     def verdict(
         self, step: Step, ahead: Sequence[Step] = (), stops: Callable[[Step], bool] = lambda _: True
@@ -84,12 +94,9 @@ class Checker:
 
     def _reply(self, step: Step, script: str, ahead: Sequence[Step], stops: Callable[[Step], bool]) -> Reply:
         while (step.id, script) not in self._replies:
-            batch = [item for each in _batch(step, ahead, stops) for item in self._requests(each, stops(each))]
+            batch = self.batch(step, ahead, stops)
             self._session.context.progress.doing(self._session.host.name, step.id, "checking")
-            replies = self._session.shell(step.root).run([request for _, request in batch])
-            self._replies.update(
-                ((step_id, request.script), reply) for (step_id, request), reply in zip(batch, replies, strict=False)
-            )
+            self.learn(batch, self._session.shell(step.root).run([request for _, request in batch]))
         return self._replies[step.id, script]
 
     def _requests(self, step: Step, stop: bool) -> list[tuple[str, Request]]:
@@ -100,8 +107,8 @@ class Checker:
         return [(step.id, Request(script, stops, step.check_timeout)) for script, stops in fresh]
 
 
-def _batch(first: Step, ahead: Sequence[Step], stops: Callable[[Step], bool]) -> list[Step]:
-    batch = [first]
+def _companions(first: Step, ahead: Sequence[Step], stops: Callable[[Step], bool]) -> list[Step]:
+    steps = [first]
     for step in ahead:
         if (
             stops(step)
@@ -110,8 +117,8 @@ def _batch(first: Step, ahead: Sequence[Step], stops: Callable[[Step], bool]) ->
         ):
             break
         if step.root == first.root:
-            batch.append(step)
-    return batch
+            steps.append(step)
+    return steps
 
 
 def _judge(check: Check, reply: Reply, step: Step) -> Verdict:

@@ -1,6 +1,7 @@
 """Starting a detached action, and following it to its end."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,7 +13,7 @@ from provision.model.proxy import proxy_variables
 from provision.model.text import last_lines
 from provision.plan.runtime import exports
 from provision.remote.capture import Capture
-from provision.remote.shell import Request
+from provision.remote.shell import Reply, Request
 from provision.store.logs import StepLog
 
 _JOB_TAIL_BYTES = 16 << 20
@@ -30,6 +31,7 @@ class Launch:
 class Ending:
     entry: Entry
     output: str  # both ends of the log, secrets not masked
+    sequel: Sequence[Reply]  # to the requests that were sent to follow a success
 
 
 def launching(session: Session, launch: Launch) -> tuple[str, str]:
@@ -44,9 +46,12 @@ def launching(session: Session, launch: Launch) -> tuple[str, str]:
     )
 
 
-def run_action(session: Session, root: bool, launch: Launch, log: StepLog | None) -> Ending:
+def run_action(
+    session: Session, root: bool, launch: Launch, log: StepLog | None, sequel: Sequence[Request] = ()
+) -> Ending:
+    """`sequel` runs in the same round trip, once the journal says that the action succeeded."""
     session.flush()
-    return _follow(session, root, launch.start, log, *launching(session, launch))
+    return _follow(session, root, launch.start, log, *launching(session, launch), sequel)
 
 
 def follow_action(session: Session, root: bool, start: Start, log: StepLog | None) -> Ending:
@@ -56,7 +61,15 @@ def follow_action(session: Session, root: bool, start: Start, log: StepLog | Non
     return _follow(session, root, start, log, "", script)
 
 
-def _follow(session: Session, root: bool, start: Start, log: StepLog | None, launch: str, script: str) -> Ending:
+def _follow(
+    session: Session,
+    root: bool,
+    start: Start,
+    log: StepLog | None,
+    launch: str,
+    script: str,
+    sequel: Sequence[Request] = (),
+) -> Ending:
     capture = Capture(_JOB_TAIL_BYTES)
     meter = Meter(start.parser, partial(session.context.progress.measured, session.host.name, start.step))
 
@@ -68,7 +81,8 @@ def _follow(session: Session, root: bool, start: Start, log: StepLog | None, lau
                 meter.add(lines)
 
     shell, journal = session.shell(root), session.journals[root]
-    [reply] = shell.run([Request(script, timeout=None, sink=sink)], first=launch)
+    following = Request(script, stop=True, timeout=None, sink=sink, inline=True)
+    reply, *later = shell.run([following, *sequel], first=launch)
     if log and (rest := log.end_line()):
         session.context.progress.output(session.host.name, rest)
     if launch and reply.code == 0:
@@ -79,4 +93,4 @@ def _follow(session: Session, root: bool, start: Start, log: StepLog | None, lau
     if entry is None:
         cause = next(iter(last_lines(capture.text(), 1)), "the journal cannot be written")
         raise ProvisionError(f"the action was not started: {cause}", "Is the host's disk full?")
-    return Ending(entry, capture.text())
+    return Ending(entry, capture.text(), later)

@@ -67,10 +67,10 @@ class Session:
         for root in self.journals:
             journal_bytes = bytearray()
             requests = [
-                Request('[[ ! $pv_refusal ]] || { echo "$pv_refusal"; false; }', stop=True),
+                Request('[[ ! $pv_refusal ]] || { echo "$pv_refusal"; false; }', stop=True, inline=True),
                 Request(facts_script()),
-                Request("pv_is_acting"),
-                Request("pv_read_journal", sink=journal_bytes.extend),
+                Request("pv_is_acting", inline=True),
+                Request("pv_read_journal", sink=journal_bytes.extend, inline=True),
                 *map(Request, (probes or {}).get(root, ())),
             ]
             replies = self.shell(root).run(requests, first=f"[[ $pv_token ]] || {lock}" if lock else "")

@@ -1,11 +1,12 @@
 # shellcheck shell=bash
-# The long-lived shell. It reads NUL-ended requests, and marks its answers with \001 and $pv_nonce.
+# The long-lived shell. It reads requests, each after its size in ten digits, and marks its answers with \001 and $pv_nonce.
 # Takes pv_nonce, pv_root (1 or empty) and pv_patience (seconds), after processes.sh and runner.sh.
 declare pv_nonce pv_root pv_patience
 
 pv_say() { printf '\001%s %s\n' "$pv_nonce" "$*"; }
 
-# pv_batch ID [stop|go SCRIPT]... The main loop runs it: inside a function, a check's `declare` would hide its own variables.
+# pv_batch ID [MODE SCRIPT]... A MODE is `stop` (at a failure) or `go`, then `-inline` for a script that needs no subshell.
+# The main loop runs it: inside a function, a check's `declare` would hide its own variables.
 pv_batch() { pv_queue=("$@"); }
 
 pv_cancel() {
@@ -100,13 +101,12 @@ pv_launch() {
 pv_attend() {
   local log=$pv_state/logs/$1.log exited="\"exited\",\"token\":\"$2\",\"code\":" piece seen='' woken=0
   [[ ! $pv_trouble ]] || { echo "$pv_trouble" && return 1; }
-  exec 4<"$log"
   until [[ $seen == *"$exited"*'}'* ]] || ((woken == 1)); do
     read -r -t 0.25 -u 5
     woken=$?
     while IFS= read -r -u 6 piece || [[ $piece ]]; do seen+=$piece; done
     [[ ! -s $log ]] || cat <&4
-  done
+  done 4<"$log"
   [[ $seen == *"$exited"0,* ]]
 }
 
@@ -142,7 +142,8 @@ else
 fi
 trap pv_leave EXIT
 set -m --
-while IFS= read -r -d '' -t "$pv_patience" pv_request; do
+# Up to a delimiter, bash reads a pipe a byte at a time. A counted read takes it in blocks.
+while read -r -N 10 -t "$pv_patience" pv_size && IFS= read -r -N $((10#$pv_size)) -t "$pv_patience" pv_request; do
   pv_renew
   pv_queue=()
   eval "$pv_request"
@@ -153,10 +154,14 @@ while IFS= read -r -d '' -t "$pv_patience" pv_request; do
     set +m
     export PROVISION_TAG=$pv_nonce-${pv_queue[0]}
     for ((pv_at = 1; pv_at < ${#pv_queue[@]}; pv_at += 2)); do
-      (eval "${pv_queue[pv_at + 1]}") 2>&1
+      if [[ ${pv_queue[pv_at]} == *-inline ]]; then
+        eval "${pv_queue[pv_at + 1]}"
+      else
+        (eval "${pv_queue[pv_at + 1]}")
+      fi 2>&1
       pv_code=$?
       pv_say "done ${pv_queue[0]} $pv_code"
-      [[ $pv_code != 0 && ${pv_queue[pv_at]} == stop ]] && break
+      [[ $pv_code != 0 && ${pv_queue[pv_at]} == stop* ]] && break
     done
     kill -KILL -- "-$BASHPID"
   ) &

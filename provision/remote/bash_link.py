@@ -5,6 +5,7 @@ from provision.remote.greeting import Greeting
 from provision.remote.launch import Launch
 from provision.remote.link import Stream
 from provision.remote.process import Machine, Terminal, TerminalRefused
+from provision.remote.scripts import script_bytes
 from provision.remote.sudo import Started, Sudo
 
 
@@ -15,15 +16,15 @@ class BashLink:
         self._sudo = sudo
 
     def start(self, script: str, *, root: bool) -> Stream:
-        return self._launch(Launch(_encoded(script), "stream"), root, None).process
+        return self._launch(Launch(script_bytes(script), "stream"), root, None).process
 
     def interact(self, script: str, *, root: bool) -> int:
         terminal = console.terminal()
         try:
-            started = self._launch(Launch(_encoded(script), "terminal" if terminal else "pipes"), root, terminal)
+            started = self._launch(Launch(script_bytes(script), "terminal" if terminal else "pipes"), root, terminal)
         except TerminalRefused:
             terminal = None
-            started = self._launch(Launch(_encoded(script), "pipes"), root, None)
+            started = self._launch(Launch(script_bytes(script), "pipes"), root, None)
         return console.attach(started, terminal)
 
     def close(self) -> None:
@@ -55,9 +56,3 @@ def _expect(started: Started, mark: bytes) -> None:
     if not started.greeting.wait_for(mark):
         started.process.exit_status()  # tells a lost link from a login that failed
         raise started.greeting.ended_early()
-
-
-def _encoded(script: str) -> bytes:
-    if "\0" in script:
-        raise ValueError("a script cannot hold a NUL character")
-    return script.encode(errors="surrogateescape") + b"\n"

@@ -14,7 +14,7 @@ from provision.model.steps import CHECK_SECONDS
 from provision.remote.capture import Capture
 from provision.remote.frames import FrameReader, Mark
 from provision.remote.link import Link
-from provision.remote.scripts import assignments, payload
+from provision.remote.scripts import assignments, payload, script_bytes
 
 PING_SECONDS = 5
 SILENCE_SECONDS = 30
@@ -28,6 +28,11 @@ class Request:
     stop: bool = False  # if it fails, the rest of the batch does not run
     timeout: float | None = CHECK_SECONDS
     sink: Callable[[bytes], None] | None = None  # takes the output as it comes, in place of the reply
+    inline: bool = False  # saves a process, for a script of ours that neither exits nor leaves a trace in the shell
+
+    @property
+    def mode(self) -> str:
+        return ("stop" if self.stop else "go") + "-inline" * self.inline
 
 
 @dataclass(frozen=True)
@@ -79,7 +84,7 @@ class Shell:
     def _exchange(self, requests: Sequence[Request], first: str) -> list[Reply]:
         self._batch += 1
         batch = str(self._batch)
-        words = [word for request in requests for word in ("stop" if request.stop else "go", request.script)]
+        words = [word for request in requests for word in (request.mode, request.script)]
         self._listening = True
         try:
             self._send(f"{first}\npv_batch {batch} {shlex.join(words)}")
@@ -115,8 +120,9 @@ class Shell:
     def _send(self, request: str) -> None:
         if self._ended.is_set():
             raise LinkLost(self._ending)
+        data = script_bytes(request)
         with self._sending:
-            self._stream.send(request.encode(errors="surrogateescape") + b"\0")
+            self._stream.send(b"%010d%s" % (len(data), data))
 
     def _receive(self) -> None:
         try:
