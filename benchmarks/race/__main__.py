@@ -1,11 +1,13 @@
 """`./dev race`: provision beside the floor and its peers, on the same practice hosts in one run."""
 
 import argparse
+import compileall
 import os
 import sys
 import tempfile
 from pathlib import Path
 
+import provision
 from benchmarks.race import files, steps
 from tests.rig import Lab, why_unavailable
 
@@ -29,6 +31,8 @@ def main() -> int:
     ):
         parser.error(reason)
     os.umask(0o022)
+    # pip compiles what it installs, the peers included. A checkout under PYTHONDONTWRITEBYTECODE never is.
+    compileall.compile_dir(Path(provision.__file__).parent, quiet=1)
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}\n")
     print("| Work | Runner | Seconds | Note |\n|---|---|---|---|")
     for name in arguments.races or RACES:

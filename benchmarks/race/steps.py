@@ -6,6 +6,8 @@ from benchmarks.race import runners
 from benchmarks.race.timing import REPEATS, Row, medians, seconds
 from tests.rig import Lab
 
+_FIRST_RIVALS = ("pyinfra", "Ansible with Mitogen")
+
 
 def converged(lab: Lab, with_peers: bool) -> Iterator[Row]:
     work = "Converged, 16 hosts"
@@ -35,14 +37,15 @@ def first_run(lab: Lab, with_peers: bool) -> Iterator[Row]:
         for host in lab.hosts.values():
             host.run("rm -rf /srv/race /var/lib/provision")
 
-    [ours] = medians(runners.provision(lab), before=wipe, repeats=3)
-    yield work, "provision", f"{ours:.1f}", ""
-    for name, runner in list((runners.peers(lab) if with_peers else {}).items())[:2]:
-        wipe()
-        theirs = seconds(runner)
+    def made_every_folder() -> None:
         for host in lab.hosts.values():
-            host.run(f"test -d {runners.FOLDERS[-1]}")
-        yield work, name, f"{theirs:.1f}", f"{theirs / ours:.1f} times ours; one run"
+            host.run(" && ".join(f"test -d {folder}" for folder in runners.FOLDERS))
+
+    rivals = {name: peer for name, peer in (runners.peers(lab) if with_peers else {}).items() if name in _FIRST_RIVALS}
+    ours, *theirs = medians(runners.provision(lab), *rivals.values(), before=wipe, after=made_every_folder)
+    yield work, "provision", f"{ours:.1f}", ""
+    for name, median in zip(rivals, theirs, strict=True):
+        yield work, name, f"{median:.1f}", f"{median / ours:.1f} times ours"
 
 
 def _start(lab: Lab, count: int, *, relay: bool = False) -> None:
@@ -53,7 +56,7 @@ def _start(lab: Lab, count: int, *, relay: bool = False) -> None:
 def _beside_the_floor(lab: Lab, work: str, repeats: int = REPEATS) -> Iterator[Row]:
     floor, provision = runners.floor(lab), runners.provision(lab)
     floor()
-    memory = provision()
-    lowest, ours = medians(floor, provision, repeats=repeats)
+    peaks = [provision()]
+    lowest, ours = medians(floor, lambda: peaks.append(provision()), repeats=repeats)
     yield work, "`ssh host sudo bash` (the floor)", f"{lowest:.2f}", ""
-    yield work, "provision", f"{ours:.2f}", f"{ours / lowest:.2f} times the floor; {memory:.0f} MB"
+    yield work, "provision", f"{ours:.2f}", f"{ours / lowest:.2f} times the floor; {max(peaks):.0f} MB"

@@ -36,11 +36,14 @@ def seconds(runner: Runner) -> float:
     return time.monotonic() - began
 
 
-def medians(*runners: Runner, before: Runner = lambda: None, repeats: int = REPEATS) -> list[float]:
+def medians(
+    *runners: Runner, before: Runner = lambda: None, after: Runner = lambda: None, repeats: int = REPEATS
+) -> list[float]:
     """The runners take turns, so that a drift in the machine's speed reaches them all."""
     times: list[list[float]] = [[] for _ in runners]
     for _ in range(repeats):
         for runner, own in zip(runners, times, strict=True):
             before()
             own.append(seconds(runner))
+            after()
     return list(map(statistics.median, times))

@@ -1,6 +1,7 @@
 """The `provision` command. Each command imports what it needs when it runs, so that `--help` is instant."""
 
 import contextlib
+import gc
 import io
 import os
 import signal
@@ -56,6 +57,8 @@ def _options(
 
 
 def main() -> None:
+    # If it can, paramiko imports invoke, which is slow, for an ssh config reader that we do not use.
+    sys.modules.setdefault("invoke", None)  # type: ignore[arg-type]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -69,6 +72,8 @@ def main() -> None:
         with contextlib.suppress(OSError):
             _print_error(ProvisionError(f"{error.filename or 'cannot write the output'}: {error.strerror}"))
         os._exit(1)  # exiting normally would try to flush that output again
+    finally:
+        gc.freeze()  # or the interpreter searches every object for cycles as it exits
 
 
 def _print_error(error: ProvisionError) -> None:

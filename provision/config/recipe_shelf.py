@@ -33,7 +33,7 @@ class Recipe:
     def folder(self) -> Path:
         return self.document.path.parent
 
-    @property
+    @cached_property
     def is_shipped(self) -> bool:
         return self.folder.is_relative_to(shipped("recipes"))
 

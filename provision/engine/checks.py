@@ -10,6 +10,7 @@ from provision.judge.expectations import describe, judge_output
 from provision.judge.text_checks import judge_text
 from provision.model.results import Status, Verdict
 from provision.model.steps import Check, Step
+from provision.remote.scripts import only_tests_files
 from provision.remote.shell import Reply, Request
 
 _POLL_SECONDS = 1
@@ -104,7 +105,10 @@ class Checker:
         if step.job and step.job.fingerprint:
             scripts.append((step.job.fingerprint, False))
         fresh = [(script, stops) for script, stops in scripts if (step.id, script) not in self._replies]
-        return [(step.id, Request(script, stops, step.check_timeout)) for script, stops in fresh]
+        return [
+            (step.id, Request(script, stops, step.check_timeout, inline=only_tests_files(script)))
+            for script, stops in fresh
+        ]
 
 
 def _companions(first: Step, ahead: Sequence[Step], stops: Callable[[Step], bool]) -> list[Step]:

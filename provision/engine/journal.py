@@ -51,7 +51,7 @@ def event_line(event: str, **details: Any) -> str:
 
 
 def started_line(start: Start) -> str:
-    return event_line("started", **asdict(start))
+    return event_line("started", **vars(start))
 
 
 def cards_line(recipe: str, cards: Iterable[PciDevice]) -> str:

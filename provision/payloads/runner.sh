@@ -28,15 +28,19 @@ pv_perform() {
   local log=$1/logs/$2.log started action code=124 limit=''
   IFS= read -r started <"$1/action.json" && pv_note "$1" "$started" && pv_flush "$1" || return
   while read -r -t 0 -u 3; do read -r -u 3; done
+  set -m
   {
     set +m
     eval "$6"
     PROVISION_TAG=$3 PROVISION_KEEP=$1/kept/$2 bash "$1/action.sh" >>"$log" 2>&1 3>&-
     code=$?
     echo >&3
+    # The usual ending saves a process by becoming the `sync`.
+    ((code)) || exec sync
     exit "$code"
   } </dev/null >/dev/null 9>&- &
   action=$!
+  set +m
   pv_supervise "$action" "$log" "$4" "$5"
   if [[ $limit ]]; then
     pv_end_tree "$action" "$3" 5
@@ -45,7 +49,7 @@ pv_perform() {
     code=$?
   fi
   # What the action wrote must be on disk before the journal says that it finished.
-  sync
+  ((code == 0)) || sync
   pv_note "$1" "{\"format\":1,\"event\":\"exited\",\"token\":\"$3\",\"code\":$code,\"limit\":\"$limit\"}"
 }
 
@@ -53,7 +57,6 @@ pv_perform() {
 pv_run() {
   local order
   exec 3<> <(:)
-  set -m
   while IFS= read -r -d '' order; do
     eval "set -- \"\$1\" ${order#*:}"
     pv_perform "$@" || break

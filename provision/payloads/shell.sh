@@ -142,8 +142,8 @@ else
 fi
 trap pv_leave EXIT
 set -m --
-# Up to a delimiter, bash reads a pipe a byte at a time. A counted read takes it in blocks.
-while read -r -N 10 -t "$pv_patience" pv_size && IFS= read -r -N $((10#$pv_size)) -t "$pv_patience" pv_request; do
+# A delimiter or a time-out costs system calls for each byte. Should a request stall halfway, the next run takes the lock.
+while read -r -N 10 -t "$pv_patience" pv_size && IFS= read -r -N $((10#$pv_size)) pv_request; do
   pv_renew
   pv_queue=()
   eval "$pv_request"

@@ -28,7 +28,7 @@ class Request:
     stop: bool = False  # if it fails, the rest of the batch does not run
     timeout: float | None = CHECK_SECONDS
     sink: Callable[[bytes], None] | None = None  # takes the output as it comes, in place of the reply
-    inline: bool = False  # saves a process, for a script of ours that neither exits nor leaves a trace in the shell
+    inline: bool = False  # saves a process, for a script that neither exits nor leaves a trace in the shell
 
     @property
     def mode(self) -> str:

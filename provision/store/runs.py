@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields
 from datetime import datetime, timezone
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote
@@ -30,6 +31,7 @@ class RunRecord:
     result: RunResult
 
 
+@cache
 def _file_name(text: str) -> str:
     return "".join(c if c.isalnum() or c in "-_" else quote(c, safe="") for c in text)
 
@@ -46,7 +48,7 @@ class RunFolder:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def log_path(self, host: str, step: str) -> Path:
-        return self.path / _log_name(host, step)
+        return self.path.joinpath(*_log_name(host, step))
 
     def save(self, result: RunResult) -> None:
         record = {"format": FORMAT, "started": self._started, "inventory": str(self._inventory), "result": result}
@@ -87,10 +89,9 @@ def _as_json(value: Any) -> Any:
     return vars(value) if isinstance(value, RunResult | HostResult | StepResult) else asdict(value)
 
 
-def _log_name(host: str, step: str) -> Path:
-    return Path(
-        "logs", _file_name(host).replace(".", "%2E", host.startswith(".")), *map(_file_name, f"{step}.log".split("/"))
-    )
+def _log_name(host: str, step: str) -> list[str]:
+    folder = _file_name(host).replace(".", "%2E", host.startswith("."))
+    return ["logs", folder, *map(_file_name, f"{step}.log".split("/"))]
 
 
 def _folders() -> list[Path]:
@@ -123,7 +124,7 @@ def telling_runs() -> Iterator[RunRecord]:
 def saved_logs(host: str) -> Iterator[tuple[dict[str, Path], HostResult | None]]:
     """Each run's logs for the host by step, newest first. A run that has not ended has logs but no result."""
     for folder in _folders():
-        home = (folder / _log_name(host, "step")).parent
+        home = folder.joinpath(*_log_name(host, "step")).parent
         paths = sorted(home.glob("*/*.log"), key=lambda path: path.stat().st_mtime_ns)
         record = _read(folder)
         result = next((each for each in record.result.hosts if each.name == host), None) if record else None

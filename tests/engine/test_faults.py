@@ -71,6 +71,15 @@ def test_the_same_run_goes_on_after_a_lost_link(lab, site, fault, ends_meanwhile
     assert Path(outcome.steps()["site/install"]["log"]).read_text() == "done\n"
 
 
+def test_half_a_request_is_never_run(lab, site):
+    host = lab.host(relay=True)
+    script = "echo begun >>/count\\n" + ": filler\\n" * 40_000 + "echo done >>/count"
+    run = site(f'steps: [{{id: x, run: "{script}", check: test -e /count}}]')
+    host.relay.cut_after(200_000)
+    assert run().statuses() == {"site/x": "changed"}
+    assert (host.read("/count"), host.relay.connections) == ("begun\ndone\n", 2)
+
+
 def test_an_action_cut_by_a_power_loss_is_not_believed(host, site):
     run = site(HELD)
     begin(host, run).kill()

@@ -1,3 +1,5 @@
+import pytest
+
 from provision.config.inventory import load_inventory
 from provision.engine.context import Options
 from provision.engine.fleet import run_fleet
@@ -7,21 +9,28 @@ from provision.remote.shell import Shell
 from provision.store.runs import RunFolder
 
 
-def test_a_converged_runs_round_trips_do_not_grow_with_its_steps(lab, host, monkeypatch):
+@pytest.fixture
+def apply(lab, host, monkeypatch):
+    """Applies so many steps, and returns the host's status and the round trips that it took."""
     for name, value in lab.env.items():
         monkeypatch.setenv(name, value)
     trips = []
     real_run = Shell.run
     monkeypatch.setattr(Shell, "run", lambda *arguments, **options: trips.append(1) or real_run(*arguments, **options))
 
-    def converged_trips(count):
+    def run(count):
         steps = "".join(f"\n  - {{id: s{n}, run: mkdir /d{n}, check: test -d /d{n}}}" for n in range(count))
         site = Site(load_inventory(lab.inventory(lab.write("site.yml", f"steps:{steps}"))))
-        for _ in range(2):
-            trips.clear()
-            hosts = list(site.inventory.hosts.values())
-            result = run_fleet(site, hosts, Options("apply"), Progress(), RunFolder("apply", site.inventory.path))
-        assert result.hosts[0].status == "ok"
-        return len(trips)
+        trips.clear()
+        hosts = list(site.inventory.hosts.values())
+        result = run_fleet(site, hosts, Options("apply"), Progress(), RunFolder("apply", site.inventory.path))
+        return result.hosts[0].status, len(trips)
 
-    assert converged_trips(2) == converged_trips(30) == 2
+    return run
+
+
+@pytest.mark.parametrize("count", [2, 30])
+def test_an_action_costs_one_round_trip_and_a_step_that_holds_none(apply, count):
+    # Beside the actions: the facts, the first checks, and the last look at the earlier steps.
+    assert apply(count) == ("changed", count + 3)
+    assert apply(count) == ("ok", 2)

@@ -99,6 +99,29 @@ def test_a_failed_action_is_run_again_although_its_check_holds(host, site):
     assert (run().statuses(), host.read("/x")) == ({"site/x": "ok"}, "try\ntry\n")
 
 
+def test_no_check_follows_a_failed_action(host, site):
+    run = site("""
+        steps:
+          - {id: x, run: touch /x; false, check: "test -e /x && touch /rechecked"}
+          - {id: later, check: touch /looked}
+    """)
+    assert run().statuses() == {"site/x": "failed", "site/later": "blocked"}
+    assert (host.exists("/x"), host.exists("/rechecked"), host.exists("/looked")) == (True, False, False)
+
+
+def test_an_action_whose_writes_cannot_be_flushed_has_not_succeeded(host, site):
+    host.run("ln -s /usr/bin/false /usr/local/sbin/sync")
+    assert site("steps: [{id: x, run: touch /x, check: test -e /x}]")().statuses() == {"site/x": "failed"}
+
+
+def test_requests_are_counted_in_bytes_whatever_they_hold(host, site):
+    text = "\x01\x7f\\ 显卡\n" * 20_000
+    step = {"id": "x", "run": f"printf %s '{text}' >/x", "check": "test -s /x"}
+    recipe = json.dumps({"steps": [step, {"id": "next", "check": "test -d /"}]})
+    assert site(recipe.replace("\x7f", "\\u007f"))().statuses() == {"site/x": "changed", "site/next": "ok"}
+    assert host.read("/x") == text
+
+
 def test_a_check_is_judged_by_its_last_status_alone(host, site):
     run = site("""
         steps:

@@ -2,11 +2,16 @@
 # What every practice host has, whichever its package manager.
 
 # The stand-ins for the kernel's side of things live in /.rig/bin, which is mounted at boot.
-for path in bin/{sync,uname,systemctl,lsmod,dmesg} sbin/{shutdown,reboot,poweroff,modinfo,modprobe,rmmod,depmod}; do
+for path in bin/{uname,systemctl,lsmod,dmesg} sbin/{shutdown,reboot,poweroff,modinfo,modprobe,rmmod,depmod}; do
     if [ -e "/usr/$path" ]; then dpkg-divert --quiet --rename --divert "/usr/lib/${path#*/}.real" "/usr/$path"; fi
     ln -s "/.rig/bin/${path#*/}" "/usr/$path"
 done
 ln -s /.rig/bin/lsmod /usr/sbin/lsmod
+
+# A plain `sync` would flush the real machine's disks. This one flushes the disk that it is on, in one process as the real one does.
+dpkg-divert --quiet --rename --divert /usr/lib/sync.real /usr/bin/sync
+echo '#!/usr/lib/sync.real --file-system' >/usr/bin/sync
+chmod +x /usr/bin/sync
 
 dpkg --purge docker.io docker-registry containerd runc tini createrepo-c pciutils python3-venv python3.11-venv
 rm -rf /etc/docker /etc/containerd /var/lib/docker /var/lib/containerd /etc/systemd/system/*
