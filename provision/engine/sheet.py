@@ -17,6 +17,7 @@ _TAIL_LINES = 12
 _TAIL_WIDTH = 400
 _DIAGNOSED_CHARACTERS = 200_000
 BAD = (Status.FAILED, Status.UNKNOWN)
+GOES_ON = (Status.OK, Status.CHANGED, Status.SKIPPED)
 
 
 class Sheet:

@@ -1,0 +1,76 @@
+"""One host's part in a step that has an action: keeping what holds, and acting on the rest once that is safe."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from provision.engine.actor import Actor
+from provision.engine.assess import Assessor, Standing
+from provision.engine.sheet import Sheet
+from provision.engine.survey import refusal, survey
+from provision.model.results import Status, StepResult
+from provision.model.steps import Step
+
+
+class Stepper:
+    def __init__(self, assessor: Assessor, actor: Actor, sheet: Sheet, again: set[str]) -> None:
+        self.again = again  # the steps that `--again` names, until they have acted
+        self._assessor = assessor
+        self._session = assessor.session
+        self._actor = actor
+        self._sheet = sheet
+        self._cleared: set[str] | None = None  # the steps that the survey found safe, once it has run
+
+    def forget_survey(self) -> None:
+        self._cleared = None
+
+    def standing(self, step: Step, ahead: Sequence[Step]) -> Standing:
+        assert step.action
+        standing = self._assessor.assess(step, ahead)
+        if step.id in self.again:
+            return replace(standing, verdict=replace(standing.verdict, status=Status.FAILED, found="--again names it"))
+        if step.action.reboot and not standing.verdict.holds and self._rebooted_for(step):
+            # The module may still be loading; that is no reason for another reboot.
+            self._assessor.checker.verdict_within(step, step.wait, ahead)
+            return self._assessor.assess(step, ahead)
+        return standing
+
+    def keep(self, step: Step, standing: Standing) -> StepResult:
+        entry = self._session.journals[step.root].latest(step.id)
+        if entry is None:
+            self._actor.adopt(step, standing)
+        elif step.job and entry.start.kind == "action" and entry.judged is None:
+            self._actor.record_judgement(step, entry.start.token, standing.verdict)
+        earlier = self._sheet.results.get(step.id)
+        if earlier and earlier.status is Status.CHANGED:
+            return earlier
+        return self._sheet.record(step, Status.OK, standing.verdict, proven=standing.proven)
+
+    def prepare(self, step: Step, ahead: Sequence[Step]) -> StepResult | None:
+        """Before the first action, all that will act is cleared and its files set off. A later step may be refused."""
+        courier = self._actor.courier
+        if self._cleared is None:
+            due, refused = survey(self._assessor, courier, step, ahead, self.again)
+            if refused:
+                return self._sheet.record(refused[0], refused[1].status, refused[1])
+            self._cleared = {each.id for each in due}
+            for each in due:
+                files = each.action.files if each.action else ()
+                courier.send([file for file in files if not file.is_built], root=each.root)
+        if step.id not in self._cleared and (verdict := refusal(self._assessor, courier, step)):
+            return self._sheet.record(step, verdict.status, verdict)
+        return None
+
+    def act(self, step: Step, standing: Standing, ahead: Sequence[Step]) -> StepResult:
+        earlier = self._sheet.results.get(step.id)
+        if step.action and step.action.reboot and earlier and earlier.status is Status.CHANGED:
+            return self._sheet.record(step, Status.FAILED, standing.verdict)  # never twice in one run
+        result = self._actor.act(step, standing, ahead)
+        self.again.discard(step.id)
+        return result
+
+    def prepare_and_act(self, step: Step, standing: Standing, ahead: Sequence[Step]) -> StepResult:
+        return self.prepare(step, ahead) or self.act(step, standing, ahead)
+
+    def _rebooted_for(self, step: Step) -> bool:
+        acts = [act for name in (step.id, *step.watch) if (act := self._session.last_act(name))]
+        return bool(acts) and all(act.start.boot_id != self._session.facts.boot_id for act in acts)
