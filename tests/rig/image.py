@@ -12,7 +12,8 @@ from tests.rig.cache import cached, call
 SUITE = "bookworm"
 PACKAGES = (
     "openssh-server,sudo,mount,procps,iproute2,curl,ca-certificates,xz-utils,bzip2,unzip,locales,tcsh,pciutils,"
-    "python3,python3-venv,libgomp1,dnf,rpm,createrepo-c,apt-utils,docker.io,docker-registry,gpg,gpg-agent"
+    "python3,python3-venv,libgomp1,dnf,dnf-plugins-core,rpm,createrepo-c,apt-utils,docker.io,docker-registry,"
+    "gpg,gpg-agent"
 )
 # What this machine needs: command, and the Debian package that has it.
 TOOLS = {"mmdebstrap": "mmdebstrap", "unshare": "util-linux", "nsenter": "util-linux", "ssh-keygen": "openssh-client"}

@@ -20,6 +20,7 @@ class Package:
     conflicts: Sequence[str] = ()
     after_install: str = ""
     before_removal: str = ""
+    arch: str = ""  # an rpm's, where it is not this machine's
 
 
 def write_files(root: Path, files: Mapping[str, str]) -> None:
@@ -71,7 +72,8 @@ def _rpm(package: Package, source: Path, inside: str) -> str:
     if package.before_removal:
         spec += ["%preun", '[ "$1" = 0 ] || exit 0', package.before_removal]
     (source / "spec").write_text("\n".join(spec) + "\n")
+    target = f"--target {package.arch}" if package.arch else ""
     return (
-        f"rpmbuild --quiet -bb --buildroot {inside}/root --define '_rpmdir /mnt/out'"
+        f"rpmbuild --quiet -bb {target} --buildroot {inside}/root --define '_rpmdir /mnt/out'"
         f" --define '_rpmfilename %%{{NAME}}-%%{{VERSION}}-%%{{RELEASE}}.%%{{ARCH}}.rpm' {inside}/spec"
     )

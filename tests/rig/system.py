@@ -74,6 +74,17 @@ def built(name: str, kind: str, packages: list[Package]) -> Path:
     return cached(name, [kind, repr(packages), HERE / "packages.py"], functools.partial(build_packages, kind, packages))
 
 
+def repository(name: str, kind: str, packages: list[Package]) -> Path:
+    """A repository of just these packages."""
+    pool = built(f"{name}-pool", kind, packages)
+
+    def index(folder: Path) -> None:
+        script = f"cp /mnt/pool/* /mnt/out && cd /mnt/out && {_INDEX[kind]}"
+        image.run_inside(script, [image.base()], {"pool": pool, "out": folder})
+
+    return cached(name, [pool.name, _INDEX[kind]], index)
+
+
 SYSTEMS = {
     system.name: system
     for system in (

@@ -1,7 +1,7 @@
 """Which packages go into a bundle. The host's own yum or apt chooses among them, so too many is harmless."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cmp_to_key
 from typing import NamedTuple
@@ -10,6 +10,8 @@ from provision.artifacts.bundle.reach import Reach
 from provision.artifacts.content import Unusable
 
 Compare = Callable[[str, str], int]
+_OnHost = Mapping[str, Sequence[str]]  # what the installed packages provide, and in which versions
+_SIDE_BY_SIDE = ("installonlypkg(kernel)", "")
 
 
 class Need(NamedTuple):
@@ -59,19 +61,40 @@ class Catalogue:
             best = self._best(choices, chosen, installed)
             if best is None:
                 # An index lists few of the paths that packages own, and we know none of the host's.
-                is_met = any(
-                    need.name.startswith("/") or any(self._meets(version, need) for version in on_host[need.name])
-                    for need in choices
-                )
+                is_met = any(need.name.startswith("/") for need in choices) or self._is_met(choices, on_host)
                 if is_firm and not is_met:
                     lacking.append(" or ".join(map(str, choices)) + f" (for {asker})" * bool(asker))
             elif best not in chosen:
                 chosen[best] = None
                 waiting += [(best.name, needs, is_firm) for needs in best.needs]
-                waiting += [(best.name, (need,), False) for need in (*best.wishes, *self._tied_to(best, installed))]
+                wishes = (*best.wishes, *self._tied_to(best, installed), *_twins(best, on_host))
+                waiting += [(best.name, (need,), False) for need in wishes]
+        lacking += self._too_old(names, chosen, installed, on_host)
         if lacking:
             raise Unusable(f"no repository has {', '.join(dict.fromkeys(lacking))}")
         return list(chosen)
+
+    def _too_old(
+        self, names: Sequence[str], chosen: Collection[Package], installed: Collection[str], on_host: _OnHost
+    ) -> Iterator[str]:
+        """What the host would have to be downgraded for, as when it has had updates since its ISO was made."""
+        seen: set[Package] = set()
+        waiting: list[tuple[str, tuple[Need, ...]]] = [("", (Need(name),)) for name in names]
+        while waiting:
+            asker, choices = waiting.pop(0)
+            best = None if self._is_met(choices, on_host) else self._best(choices, chosen, installed)
+            if best is None:
+                continue
+            is_replaced = best.name in installed and _SIDE_BY_SIDE not in best.provides
+            newer = [each for each in on_host[best.name] if is_replaced and self._compare(each, best.version) > 0]
+            if newer and len(choices) == 1 and choices[0].relation:
+                yield f"{asker} to match the installed {best.name} {newer[0]}"
+            elif not newer and best not in seen:
+                seen.add(best)
+                waiting += [(best.name, needs) for needs in best.needs]
+
+    def _is_met(self, choices: Sequence[Need], on_host: _OnHost) -> bool:
+        return any(self._meets(version, need) for need in choices for version in on_host[need.name])
 
     def _tied_to(self, package: Package, installed: Collection[str]) -> list[Need]:
         """Installed packages that insist on one version of this one, and so must be upgraded with it."""
@@ -107,3 +130,9 @@ class Catalogue:
             return True
         order = self._compare(version, need.version)
         return ("<" if order < 0 else ">" if order else "=") in need.relation
+
+
+def _twins(package: Package, on_host: _OnHost) -> list[Need]:
+    """rpm keeps a 32-bit library at the version of its 64-bit twin."""
+    name = f"{package.name}(x86-32)"
+    return [Need(name, "=", package.version)] if on_host[name] else []

@@ -17,6 +17,8 @@ _SPACE = "http://linux.duke.edu/metadata"  # a name in XML, never an address tha
 _COMMON, _RPM, _REPO = (f"{{{_SPACE}/{name}}}" for name in ("common", "rpm", "repo"))
 _RELATIONS = {"EQ": "=", "LT": "<", "LE": "<=", "GT": ">", "GE": ">="}
 _TERM = re.compile(r"((?:[^\s()]|(?<=[^\s(])\([^\s()]*\))+)(?: ([<=>]+) ([^\s()]+))?")
+_32_BIT = {"x86_64": "i686"}
+_ONLY_32_BIT = re.compile(r".*(\(x86-32\)|\.i686)|(?!/|.*\(64bit\)).*\.so\b.*")
 _OPERATORS = ("and", "or", "if", "else", "with", "without", "unless")
 
 
@@ -33,7 +35,7 @@ def read(reach: Reach, base: str, arch: str, scratch: Path) -> list[Package]:
         with open_index(copy, location) as index:
             for _, element in ElementTree.iterparse(index):
                 if element.tag == f"{_COMMON}package":
-                    if element.findtext(f"{_COMMON}arch") in (arch, "noarch"):
+                    if element.findtext(f"{_COMMON}arch") in (arch, "noarch", _32_BIT.get(arch, arch)):
                         packages.append(_package(element, reach, base))
                     element.clear()
     except (*UNREADABLE, KeyError, ElementTree.ParseError):
@@ -98,6 +100,8 @@ def _package(element: Element, reach: Reach, base: str) -> Package:
     provides = [(name, _version(version)), *((spelling, "") for spelling in names)]
     provides += [(entry.attrib["name"], _version(entry)) for entry in _entries(element, "provides")]
     provides += [(file.text or "", "") for file in element.iter(f"{_COMMON}file")]
+    if arch in _32_BIT.values():  # it must never stand in for its 64-bit twin
+        provides = [each for each in provides if _ONLY_32_BIT.fullmatch(each[0])]
     needs: list[tuple[Need, ...]] = []
     wishes: list[Need] = []
     for entry in _entries(element, "requires"):

@@ -16,7 +16,13 @@ refresh() {
     mkdir -p "$work/repos"
     printf '%s\n' '[provision-bundle]' name=bundle "baseurl=$(file_url "$work")" gpgcheck=0 repo_gpgcheck=0 \
         module_hotfixes=1 >"$work/repos/bundle.repo"
-    options+=(--noplugins "--setopt=reposdir=$work/repos" "--setopt=cachedir=$work/cache")
+    options+=("--setopt=reposdir=$work/repos" "--setopt=cachedir=$work/cache")
+    # Plug-ins reach for the network, but the versions that the site has locked must stay.
+    if grep -qsiE '^enabled *= *(1|true|yes|on)' /etc/yum/pluginconf.d/versionlock.conf /etc/dnf/plugins/versionlock.conf; then
+        options+=('--disableplugin=*' --enableplugin=versionlock)
+    else
+        options+=(--noplugins)
+    fi
 }
 
 offered() {

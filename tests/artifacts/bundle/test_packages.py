@@ -54,6 +54,14 @@ def test_a_dependency_that_nobody_has_is_named(packages):
         closure(packages, ["gcc", "absent"])
 
 
+def test_only_what_would_be_installed_has_to_match_a_newer_host(packages):
+    updated = ["init", "libc = 2.11", "locales = 2.11", "mawk = 2"]
+    installed = {"libc", "locales", "mawk"}
+    with pytest.raises(Unusable, match=r"no repository has libc-dev to match the installed libc 2\.11$"):
+        closure(packages, ["gcc", "locales"], installed, updated)
+    assert "gcc 4" in closure(packages, ["gcc", "nscd"], {*installed, "libc-dev"}, [*updated, "libc-dev = 2.11"])
+
+
 def test_a_package_must_have_its_indexs_hash(packages, tmp_path):
     (tmp_path / "gcc.deb").write_text("gcc 5")
     with pytest.raises(Unusable, match="hash"):

@@ -5,6 +5,7 @@ rm -f /usr/bin/{python3*,py3*,pydoc*,pdb*,pygettext*}
 sed -i --follow-symlinks '1s|.*|#!/usr/libexec/platform-python|' /usr/bin/dnf
 rm -rf /usr/bin/{apt,dpkg}* /etc/apt /var/lib/{apt,dpkg} /etc/debian_version
 rm -f /etc/os-release /usr/lib/os-release /usr/bin/rpmbuild
+find /usr/lib/python3/dist-packages/dnf-plugins -name '*.py' ! -name versionlock.py -delete
 groupmod --gid 390 irc
 groupmod --gid 39 video
 
