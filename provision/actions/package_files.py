@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from provision.actions.base import Built, BuiltIn, Context
 from provision.actions.fields import AbsolutePath, Listed, Words
+from provision.actions.packages import package_scripts
 from provision.actions.script import Script
 from provision.config.validation import matching
 from provision.model.steps import Download
@@ -35,14 +36,7 @@ class PackageFiles(BuiltIn):
         family = facts.system.family
         parts = [part for wanted in self.names for part in re.findall(_WANTED, wanted)]
         script = Script(
-            (
-                "modules.sh",
-                "parcel.sh",
-                "packages.sh",
-                f"packages-{family}.sh",
-                "package-files.sh",
-                f"package-files-{family}.sh",
-            ),
+            ("modules.sh", *package_scripts(family), "package-files.sh", f"package-files-{family}.sh"),
             {
                 "names": [name for name, _, _ in parts],
                 "relations": [relation for _, relation, _ in parts],

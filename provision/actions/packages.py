@@ -14,6 +14,10 @@ from provision.model.steps import Download
 Names = Annotated[list[Annotated[str, matching(r"\w[\w.+:~-]*", "the name of a package")]], Listed]
 
 
+def package_scripts(family: str) -> tuple[str, ...]:
+    return ("parcel.sh", "packages.sh", *["dead-lists.sh"] * (family == "rpm"), f"packages-{family}.sh")
+
+
 class Repository(Strict):
     name: Annotated[str, matching(r"\w[\w-]*", "a repository's name: use letters, digits and `-`")]
     url: Annotated[str, matching(r"(https?|file|ftp)://\S+", "an http, https, ftp or file address")]
@@ -48,7 +52,7 @@ class Packages(BuiltIn):
         mirror = context.host.mirrors.get("os")
         sources = [*([Repository(name="os-mirror", url=mirror)] if mirror else []), *self.repositories]
         script = Script(
-            ("parcel.sh", "packages.sh", f"packages-{family}.sh"),
+            package_scripts(family),
             {"names": names, "manager": facts.manager, "unless_present": self.unless_present},
         )
         fields = [text for source in sources for text in (source.name, source.url, source.key, source.component)]

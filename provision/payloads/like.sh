@@ -1,12 +1,13 @@
 # shellcheck shell=bash
-# What `bundle` asks of a connected host. It keeps its files in $scratch.
+# What `bundle` asks of a connected host. It follows dead-lists.sh, and keeps its files in $scratch.
 declare scratch http_proxy
 
 # One a line: a yum repository's address, or an apt repository's with its suite and component.
 repositories() {
   if [[ $1 == rpm ]]; then
-    "$2" -y -v "--setopt=cachedir=$scratch/cache" '--setopt=*.skip_if_unavailable=1' repolist enabled 2>/dev/null |
-      sed -nE 's/^Repo-baseurl *: *([^ ,]+).*/\1/p'
+    local said options=(-y -v "--setopt=cachedir=$scratch/cache" '--setopt=*.skip_if_unavailable=1')
+    until said=$(LC_ALL=C "$2" "${options[@]}" repolist enabled 2>&1); do skip_dead_list "$said" || break; done
+    printf '%s\n' "$said" | sed -nE 's/^Repo-baseurl *: *([^ ,]+).*/\1/p'
   else
     # shellcheck disable=SC2016
     apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE) $(COMPONENT)' 'Created-By: Packages' |

@@ -63,9 +63,12 @@ preflight:
         options+=("--setopt=reposdir=/etc/yum.repos.d,$scratch")
         [ "$manager" = yum ] || options+=("--setopt=logdir=$scratch" "--setopt=persistdir=$scratch")
         # yum gives up on a dead mirror list, whatever it is told about skipping.
-        for own in '' '--disablerepo=*'; do
-          "$manager" "${options[@]}" ${own:+"$own" '--enablerepo=look-*'} list "$package" && exit 0
+        until "$manager" "${options[@]}" list "$package" >"$scratch/said" 2>&1 && exit 0; do
+          dead=$(sed -nE 's#^Cannot .*(baseurl for repo|metalink for repository): ([^/ ]*[^/ .]).*#\2#p' "$scratch/said")
+          [[ -n $dead && " ${options[*]} " != *" --disablerepo=$dead "* ]] || break
+          options+=("--disablerepo=$dead")
         done
+        cat "$scratch/said"
       fi
       echo "found: $package is not installed, and no repository in reach has it"
       exit 1

@@ -1,6 +1,8 @@
 import pytest
 
 from tests.rig import finish, wait_until
+from tests.rig.packages import Package
+from tests.rig.system import DEAD_EPEL, STOCK_CENTOS, YUM_3, repository
 
 
 def apply(lab, packages):
@@ -38,6 +40,40 @@ def test_no_kernel_is_installed(lab, system, kernel):
     before = host.run("ls /boot").stdout
     assert apply(lab, kernel).statuses() == {"site/tools": "failed"}
     assert host.run("ls /boot").stdout == before
+
+
+def test_yum_goes_on_without_mirror_lists_that_are_out_of_reach(lab, site):
+    host = lab.host(system="rpm", setup=YUM_3 + STOCK_CENTOS + DEAD_EPEL)
+    host.run("cp -r /etc/yum.repos.d /repos")
+    run = site(
+        "steps: [{id: tools, packages: hello}]", mirrors={"os": "file:///.rig/repositories/vault/7.9.2009/os/x86_64"}
+    )
+    outcome = run()
+    assert outcome.statuses() == {"site/tools": "changed"}, outcome
+    host.run("for file in /repos/*; do cmp $file /etc/yum.repos.d/${file##*/} || exit; done")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("system", ["deb", "rpm"])
+def test_a_package_whose_script_was_cut_is_not_taken_for_installed(lab, site, system):
+    script = "touch /held; until [ -e /release ]; do sleep 0.1; done; touch /configured"
+    packages = [Package("policy", after_install=script), Package("tool", needs=["policy"])]
+    source = {
+        "deb": "echo 'deb [trusted=yes] file:/.rig/extra ./' >>/etc/apt/sources.list",
+        "rpm": "printf '%s\\n' '[extra]' name=extra baseurl=file:///.rig/extra gpgcheck=0 >/etc/yum.repos.d/extra.repo",
+    }
+    shares = {"extra": repository(f"slow-script-{system}", system, packages)}
+    host = lab.host(system=system, shares=shares, setup=source[system])
+    run = site("steps: [{id: tools, packages: tool}]")
+    process = run(wait=False)
+    host.wait_for_file("/held")
+    process.kill()
+    host.power_cut()
+    host.start()
+    host.run("touch /release")
+    assert run("verify").code == 1
+    assert run().statuses() == {"site/tools": "changed"}
+    assert host.exists("/configured")
 
 
 def test_it_waits_for_another_programs_lock(lab, host):

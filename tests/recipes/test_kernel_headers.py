@@ -1,5 +1,7 @@
 import pytest
 
+from tests.rig.system import DEAD_EPEL, YUM_3
+
 # Any read of rpm's database touches its shared memory.
 FILES = "find / -xdev -type f -newer /mark ! -path '/var/log/*' ! -name 'rpmdb.sqlite-shm'; ls -A /dev/shm"
 
@@ -15,6 +17,13 @@ def test_looking_for_the_headers_leaves_no_file(lab, system):
     planned = lab.provision("plan", inventory(lab), "--json")
     assert planned.statuses()["site/headers.obtainable"] == "ok", planned
     assert host.run(FILES).stdout == ""
+
+
+def test_a_dead_mirror_list_does_not_hide_the_sites_own_repository_from_yum(lab):
+    host = lab.host(system="rpm", setup=YUM_3 + DEAD_EPEL)
+    outcome = lab.provision("apply", inventory(lab))
+    assert outcome.code == 0, outcome
+    host.run("test -e /lib/modules/$(uname -r)/build/Makefile")
 
 
 def test_the_package_that_brings_new_kernels_is_held_until_remove(lab, host):

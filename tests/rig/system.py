@@ -24,6 +24,16 @@ for name in os updates extras; do
         gpgcheck=1 gpgkey=file:///etc/pki/rpm-gpg/RPM-GPG-KEY-CentOS-7 ''
 done >/etc/yum.repos.d/CentOS-Base.repo
 """
+# As a host's `setup`: no dnf on the PATH, and in front of it the refusals in which yum 3 differs.
+YUM_3 = """
+mv "$(readlink -f /usr/bin/dnf)" /usr/libexec/dnf
+rm -f /usr/bin/dnf /usr/bin/yum
+ln -s /.rig/bin/yum3 /usr/bin/yum
+"""
+# As a host's `setup`: a repository whose list of mirrors is on the internet.
+DEAD_EPEL = """
+printf '%s\\n' '[epel]' name=EPEL metalink=https://mirrors.invalid/metalink >/etc/yum.repos.d/epel.repo
+"""
 # The inventory's `mirrors` that lead such a host to signed stand-ins.
 CENTOS_MIRRORS = {"centos_vault": "file:///.rig/repositories/vault", "docker_ce": "file:///.rig/repositories/docker"}
 

@@ -60,7 +60,8 @@ class Connected:
         return self._scratch
 
     def _call(self, *words: str) -> str:
-        return self._run(f"{assignments(scratch=self._folder())}{payload('like.sh')}{shlex.join(words)}")
+        functions = payload("actions/dead-lists.sh") + payload("like.sh")
+        return self._run(f"{assignments(scratch=self._folder())}{functions}{shlex.join(words)}")
 
     def _run(self, script: str) -> str:
         code, output = self._visit.run(

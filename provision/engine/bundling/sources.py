@@ -61,6 +61,9 @@ class Sources(ExitStack):
             addresses = host.repositories()
         except Unusable as error:
             raise InputError(Problem("--like", f"cannot list the repositories {error}")) from None
+        if not addresses:
+            hint = "Make sure that its package manager can install something, or name a repository with --packages."
+            raise InputError(Problem("--like", f"{name} has no repository in reach", hint))
         self._packages[system] += [Source(host, each, f"{masked(each)} through {name}") for each in addresses]
 
     def take_images_from(self, name: str) -> None:

@@ -56,6 +56,7 @@ install_files() {
     local files inside name pattern old=()
     choose_files
     refresh
+    mend "${inside[@]}"
     if module_built && [[ ! -e $PROVISION_KEEP/added ]]; then touch "$PROVISION_KEEP/theirs"; fi
     for name in "${inside[@]}"; do
         installed "$name" || [[ -e $PROVISION_KEEP/theirs ]] || note added "$name"

@@ -68,4 +68,8 @@ install_missing() {
     patiently apt-get "${options[@]}" --reinstall install "${missing[@]}"
 }
 
+# dpkg knows what it left unfinished, and `refresh` finishes it.
+was_cut() { false; }
+mend() { :; }
+
 uninstall() { dpkg --no-act --remove "$@" >/dev/null && dpkg --remove "$@"; }

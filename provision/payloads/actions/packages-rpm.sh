@@ -9,9 +9,20 @@ options=(-y '--setopt=*.skip_if_unavailable=1' --exclude=kernel --exclude=kernel
 
 installed() { rpm -q --quiet "$1" || rpm -q --quiet --whatprovides "$1"; }
 
-# Both renew their own metadata. A parcel is the only repository; its hash has been checked, and it has no keys.
+# Both renew their own metadata.
 refresh() {
-    [[ -n $PROVISION_PARCEL ]] || return 0
+    if [[ -n $PROVISION_PARCEL ]]; then
+        use_parcel
+    elif [[ $manager == yum ]]; then
+        until patiently read_repositories; do skip_dead_list "$(<"$PROVISION_KEEP/output")" || break; done
+    fi
+}
+
+# The indented lines are a page of general advice.
+read_repositories() { yum -q "${options[@]}" list yum 2>&1 >/dev/null | sed '/^ /d; /^$/d'; }
+
+# A parcel is the only repository; its hash has been checked, and it has no keys.
+use_parcel() {
     make_work_folder
     mkdir -p "$work/repos"
     printf '%s\n' '[provision-bundle]' name=bundle "baseurl=$(file_url "$work")" gpgcheck=0 repo_gpgcheck=0 \
@@ -27,6 +38,8 @@ refresh() {
 
 offered() {
     local name
+    # What is to be installed again may have come from a repository that we added.
+    if was_cut && [[ -s $PROVISION_KEEP/files ]]; then return 1; fi
     for name in "${missing[@]}"; do
         patiently "$manager" -q "${options[@]}" list "$name" >/dev/null || return 1
     done
@@ -46,6 +59,32 @@ add_repository() {
     options+=("--enablerepo=$id")
 }
 
-install_missing() { patiently "$manager" "${options[@]}" install "${missing[@]}"; }
+install_missing() { patiently transact; }
+
+# rpm records a package before its scripts run. So what is about to come is noted, and installed again after a cut.
+transact() {
+    local code=0
+    "$manager" "${options[@]}" --assumeno install "${missing[@]}" >"$PROVISION_KEEP/coming" 2>&1 || true
+    rpm -qa >"$PROVISION_KEEP/before.new" && mv "$PROVISION_KEEP/before.new" "$PROVISION_KEEP/before" && sync || return
+    "$manager" "${options[@]}" install "${missing[@]}" || code=$?
+    ((code > 128)) || rm "$PROVISION_KEEP/before"
+    return "$code"
+}
+
+was_cut() { [[ -e $PROVISION_KEEP/before ]]; }
+
+# mend NAME... leaves those to its caller.
+mend() {
+    local package name doubtful=()
+    was_cut || return 0
+    for package in $(rpm -qa | grep -vxFf "$PROVISION_KEEP/before"); do
+        name=${package%-*-*}
+        [[ " $* " != *" $name "* ]] || continue
+        if grep -qE "^ ${name//+/[+]}( |$)" "$PROVISION_KEEP/coming"; then doubtful+=("$package"); fi
+    done
+    ((${#doubtful[@]} == 0)) || patiently "$manager" "${options[@]}" reinstall "${doubtful[@]}" ||
+        fail "an installation was cut short, and these could not be installed again: ${doubtful[*]}"
+    rm "$PROVISION_KEEP/before"
+}
 
 uninstall() { rpm -e "$@"; }

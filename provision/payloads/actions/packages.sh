@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # Settings: names, manager, unless_present, repositories (name, url, key and component of each).
-# The family's file gives installed, refresh, offered, add_repository, install_missing and uninstall.
+# The family's file gives installed, refresh, offered, add_repository, install_missing, was_cut, mend and uninstall.
 
 export LC_ALL=C
 lock_seconds=1200
@@ -36,7 +36,7 @@ run() {
     local name i
     if not_needed && [[ ! -e $PROVISION_KEEP/unfinished ]]; then return 0; fi
     find_missing
-    if ((${#missing[@]})); then
+    if ((${#missing[@]})) || was_cut; then
         touch "$PROVISION_KEEP/unfinished"
         refresh
         # The host's own repositories go first: a site without internet has put the packages there.
@@ -46,6 +46,7 @@ run() {
             done
             refresh
         fi
+        mend
         # Whoever held the lock may have installed some, and those are not ours to remove.
         find_missing
     fi

@@ -9,7 +9,7 @@ import pytest
 
 from tests.rig import servers
 from tests.rig.standins import hygon, python
-from tests.rig.system import STOCK_CENTOS, SYSTEMS
+from tests.rig.system import DEAD_EPEL, STOCK_CENTOS, SYSTEMS, YUM_3
 
 # Beyond a network that leads nowhere, the host loses the repositories and the index that lie on its disk.
 NO_WAY_OUT = """
@@ -71,7 +71,7 @@ def test_a_bundle_from_an_iso_needs_no_host_and_is_all_that_apply_needs(lab, sit
 @pytest.mark.parametrize("system", ["deb", "rpm"])
 def test_packages_come_through_a_connected_host_with_carried_facts(lab, site, system):
     host = lab.host(system=system, isolated=True, setup=NO_WAY_OUT)
-    connected = lab.host("connected", system=system)
+    connected = lab.host("connected", system=system, setup=(YUM_3 + DEAD_EPEL) * (system == "rpm"))
     (lab.artifacts / "sdk.bin").write_text("sdk")
     run = site(SMALL)
     assert run("plan", "--limit", "host1", "--facts", "carried").code == 0
