@@ -55,5 +55,5 @@ class PackageFiles(BuiltIn):
             shown=shlex.join(["apt-get" if family == "deb" else facts.manager, "install", "-y", *self.from_]),
             undo=script.call("undo_files"),
             replaces=script.call("replaces"),
-            downloads=(Download(family, ""),),  # whatever the files need, which only the host finds out
+            downloads=(Download(family, ""),),  # whatever the files need, which only they can tell
         )

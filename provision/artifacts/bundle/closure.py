@@ -23,6 +23,13 @@ class Need(NamedTuple):
         return " ".join(filter(None, self))
 
 
+Wanted = tuple[str, tuple[Need, ...]]  # who asks, unless it is the recipe, and the alternatives
+
+
+def named(names: Iterable[str]) -> list[Wanted]:
+    return [("", (Need(name),)) for name in names]
+
+
 @dataclass(frozen=True, eq=False)
 class Package:
     name: str
@@ -47,15 +54,15 @@ class Catalogue:
             for name, version in package.provides:
                 self._providers[name].append((package, version))
 
-    def closure(self, names: Sequence[str], installed: Collection[str], provided: Collection[str]) -> list[Package]:
-        """All that `names` need, even what the host has now. What it has only excuses a gap in the repositories."""
+    def closure(self, wanted: Sequence[Wanted], installed: Collection[str], provided: Collection[str]) -> list[Package]:
+        """All that `wanted` needs, even what the host has. What it has only excuses a gap in the repositories."""
         on_host: dict[str, list[str]] = defaultdict(list)
         for line in provided:
             name, _, version = line.partition(" = ")
             on_host[name].append(version)
         chosen: dict[Package, None] = {}
         lacking = []
-        waiting: list[tuple[str, tuple[Need, ...], bool]] = [("", (Need(name),), True) for name in names]
+        waiting = [(asker, choices, True) for asker, choices in wanted]
         while waiting:
             asker, choices, is_firm = waiting.pop(0)
             best = self._best(choices, chosen, installed)
@@ -69,17 +76,17 @@ class Catalogue:
                 waiting += [(best.name, needs, is_firm) for needs in best.needs]
                 wishes = (*best.wishes, *self._tied_to(best, installed), *_twins(best, on_host))
                 waiting += [(best.name, (need,), False) for need in wishes]
-        lacking += self._too_old(names, chosen, installed, on_host)
+        lacking += self._too_old(wanted, chosen, installed, on_host)
         if lacking:
             raise Unusable(f"no repository has {', '.join(dict.fromkeys(lacking))}")
         return list(chosen)
 
     def _too_old(
-        self, names: Sequence[str], chosen: Collection[Package], installed: Collection[str], on_host: _OnHost
+        self, wanted: Sequence[Wanted], chosen: Collection[Package], installed: Collection[str], on_host: _OnHost
     ) -> Iterator[str]:
         """What the host would have to be downgraded for, as when it has had updates since its ISO was made."""
         seen: set[Package] = set()
-        waiting: list[tuple[str, tuple[Need, ...]]] = [("", (Need(name),)) for name in names]
+        waiting = list(wanted)
         while waiting:
             asker, choices = waiting.pop(0)
             best = None if self._is_met(choices, on_host) else self._best(choices, chosen, installed)

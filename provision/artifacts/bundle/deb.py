@@ -30,7 +30,7 @@ def read(reach: Reach, base: str, suite: str, components: Sequence[str], arch: s
     packages = []
     for index in indexes:
         for stanza in _index(reach, folder, index, hashes, copy).split("\n\n"):
-            fields = dict(_FIELD.findall(stanza))
+            fields = fields_of(stanza)
             if fields.get("Architecture") in (arch, "all") and {"Package", "Version", "Filename"} <= fields.keys():
                 packages.append(_package(fields, stanza.strip("\n"), reach, base))
     return packages
@@ -43,6 +43,20 @@ def write(packages: Mapping[str, Package]) -> dict[str, bytes]:
         kept = (line for line in package.entry.split("\n") if not line.startswith(("Filename:", "Phased-Update")))
         stanzas.append("\n".join([*kept, f"Filename: ./{file}", ""]))
     return {"Packages": "\n".join(stanzas).encode()}
+
+
+def fields_of(stanza: str) -> dict[str, str]:
+    return dict(_FIELD.findall(stanza))
+
+
+def provides_of(fields: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
+    others = ((each.name, each.version) for each in _needs(fields.get("Provides", ""), ","))
+    return (fields["Package"], fields["Version"]), *others
+
+
+def needs_of(fields: Mapping[str, str]) -> tuple[tuple[Need, ...], ...]:
+    groups = f"{fields.get('Pre-Depends', '')},{fields.get('Depends', '')}".split(",")
+    return tuple(filter(None, (_needs(group, "|") for group in groups)))
 
 
 def _release(reach: Reach, folder: str, copy: Path) -> dict[str, str]:
@@ -77,13 +91,12 @@ def _index(reach: Reach, folder: str, index: str, hashes: Mapping[str, str], cop
 
 def _package(fields: Mapping[str, str], stanza: str, reach: Reach, base: str) -> Package:
     name, version = fields["Package"], fields["Version"]
-    groups = f"{fields.get('Pre-Depends', '')},{fields.get('Depends', '')}".split(",")
     return Package(
         name=name,
         version=version,
         source=f"{fields.get('Source', name).partition(' ')[0]} {version}",
-        provides=((name, version), *((each.name, each.version) for each in _needs(fields.get("Provides", ""), ","))),
-        needs=tuple(filter(None, (_needs(group, "|") for group in groups))),
+        provides=provides_of(fields),
+        needs=needs_of(fields),
         reach=reach,
         address=f"{base}/{fields['Filename'].removeprefix('./')}",
         checksum=("sha256", fields.get("SHA256", "")),

@@ -18,6 +18,7 @@ from provision.model.facts import Facts
 
 # Where an install ISO, or a mirror's folder for one release, keeps its repositories.
 _RPM_FOLDERS = ("BaseOS", "AppStream", "os/{arch}", "updates/{arch}", "extras/{arch}")
+_APT_SUITES = ("", "-updates", "-security")
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Source:
                 folders = [f"{base}/{folder.format(arch=facts.arch)}" for folder in _RPM_FOLDERS]
                 return _any_of([lambda at=at: rpm.read(self.reach, at, facts.arch, scratch) for at in folders], error)
         base, *words = [self.address] if Path(self.address).is_dir() else self.address.split(" ")
-        suites = [words[0].replace("$suite", codename)] if words else [codename, f"{codename}-updates", "./"]
+        suites = [words[0].replace("$suite", codename)] if words else [*(codename + each for each in _APT_SUITES), "./"]
         readers = [
             lambda suite=suite: deb.read(self.reach, base.rstrip("/"), suite, words[1:], facts.arch, scratch)
             for suite in suites

@@ -47,7 +47,7 @@ class Gathering:
         self._library = Library()
         self._systems: dict[str, tuple[Target, SystemPackages, set[str]]] = {}
         self._outcomes: dict[str, Environments | Exception] = {}  # by parcel, so that like hosts cost nothing
-        self._left_out: set[str] = set()
+        self._warned_of: set[str] = set()
 
     def add(self, target: Target) -> None:
         keys = {step.id: key for step, key in parcel_keys(target.plan, target.saved.facts)}
@@ -62,7 +62,7 @@ class Gathering:
             kind = action.downloads[0].kind if action.downloads else ""
             if kind in ("rpm", "deb"):
                 with self._for(target, step):
-                    self._add_packages(target, step, keys[step.id])
+                    self._add_packages(target, step, keys[step.id], copies)
             elif kind:
                 earlier, environments = environments, None
                 with self._for(target, step):
@@ -89,9 +89,8 @@ class Gathering:
             cause = f"{step.id}: {error}" + f"\n    hint: {hint}" * bool(hint)
             if step.id not in target.saved.held:
                 self.failures[cause].append(target.host.name)
-            elif cause not in self._left_out:
-                self._left_out.add(cause)
-                warn(f"left out, since the step already holds on {target.host.name}: {cause}")
+            else:
+                self._warn_once(cause, f"left out, since the step already holds on {target.host.name}: {cause}")
 
     def _add_file(self, target: Target, artifact: Artifact) -> dict[str, LocalFile]:
         host = target.host
@@ -106,7 +105,7 @@ class Gathering:
             self.contents.files.setdefault(artifact.file, {})[host.name] = member
         return {artifact.path: copy}
 
-    def _add_packages(self, target: Target, step: Step, key: str) -> None:
+    def _add_packages(self, target: Target, step: Step, key: str, copies: dict[str, LocalFile]) -> None:
         assert step.action
         if target.system not in self._systems:
             self._progress.doing(target.host.name, step.id, "reading the repositories")
@@ -115,6 +114,14 @@ class Gathering:
         _, packages, keys = self._systems[target.system]
         packages.add(target, step.action.downloads)
         keys.add(key)
+        files = {path.rpartition("/")[2]: copy.path for path, copy in copies.items()}
+        for doubt in packages.add_needs_of(target, step.action.downloads, files):
+            self._warn_once(doubt, f"{step.id} may fail, unless an earlier step installs what it needs: {doubt}")
+
+    def _warn_once(self, cause: str, warning: str) -> None:
+        if cause not in self._warned_of:
+            self._warned_of.add(cause)
+            warn(warning)
 
     def _add_to_runtime(
         self, target: Target, step: Step, key: str, copies: dict[str, LocalFile], earlier: Environments | None

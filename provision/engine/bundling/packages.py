@@ -1,9 +1,11 @@
 """One system's packages, from the sources that the operator names and then from the recipes' own."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from provision.artifacts.bundle.closure import Catalogue, Package
+from provision.artifacts.bundle.closure import Catalogue, Package, Wanted, named
+from provision.artifacts.bundle.loose import read_loose
 from provision.artifacts.bundle.reach import Direct
 from provision.artifacts.bundle.system import Source, pack_repository
 from provision.artifacts.bundle.versions import compare_deb, compare_rpm
@@ -13,7 +15,7 @@ from provision.engine.bundling.replanning import Target
 from provision.model.proxy import proxy_variables
 from provision.model.steps import Download
 
-_ADVICE = "name the system's repositories or its ISO with --packages, or a connected host with --like"
+_ADVICE = "name the system's repositories or ISO, and its updates, with --packages, or a connected host with --like"
 
 
 class SystemPackages:
@@ -24,26 +26,58 @@ class SystemPackages:
         self._offered: list[Package] = []
         self._tried: dict[str, str] = {}  # each source's label, and what came of reading it
         self._chosen: dict[Package, None] = {}
+        self._of_vendors: dict[str, set[str]] = defaultdict(set)  # by host, what the vendors' own files provide
+        self._looked_up: set[Hashable] = set()
         self._catalogue = Catalogue((), compare_rpm)
         self._read(sources)
 
     def add(self, target: Target, downloads: Sequence[Download]) -> None:
-        names = [download.name for download in downloads if download.name]
-        fallbacks = _fallbacks(target, downloads)
-        while True:
+        try:
+            self._choose(target, downloads, named(download.name for download in downloads if download.name))
+        except Unusable as error:
+            looked = "".join(f"\n    {label}: {outcome}" for label, outcome in self._tried.items())
+            raise Unusable(f"{error} for {target.system}; {_ADVICE}{looked}") from None
+
+    def add_needs_of(self, target: Target, downloads: Sequence[Download], files: Mapping[str, Path]) -> list[str]:
+        """Adds what a vendor's own files need. What is lacking is only a doubt, since another step may install it."""
+        doubts, packages = [], {}
+        for name, path in files.items():
             try:
-                closure = self._catalogue.closure(names, set(target.saved.packages), target.saved.provides)
+                packages[name] = read_loose(self._family, path, self._scratch)
             except Unusable as error:
-                if source := next((each for each in fallbacks if each.label not in self._tried), None):
-                    self._read([source])
-                    continue
-                looked = "".join(f"\n    {label}: {outcome}" for label, outcome in self._tried.items())
-                raise Unusable(f"{error} for {target.system}; {_ADVICE}{looked}") from None
-            self._chosen |= dict.fromkeys(closure)
-            return
+                doubts.append(f"{name}: {error}")
+        of_vendors = self._of_vendors[target.host.name]
+        of_vendors.update(*(package.provides for package in packages.values()))
+        wanted = tuple(
+            (name, choices)
+            for name, package in packages.items()
+            for choices in package.needs
+            if of_vendors.isdisjoint(need.name for need in choices)
+        )
+        if (wanted, target.saved.provides) not in self._looked_up:  # a rack's hosts are mostly alike
+            self._looked_up.add((wanted, target.saved.provides))
+            for each in wanted:
+                try:
+                    self._choose(target, downloads, [each])
+                except Unusable as error:
+                    doubts.append(str(error))
+        return doubts
 
     def pack(self, cache: Path, parcel: Path) -> Path:
         return pack_repository(self._family, list(self._chosen), cache, parcel)
+
+    def _choose(self, target: Target, downloads: Sequence[Download], wanted: Sequence[Wanted]) -> None:
+        fallbacks = _fallbacks(target, downloads)
+        while True:
+            try:
+                closure = self._catalogue.closure(wanted, set(target.saved.packages), target.saved.provides)
+            except Unusable:
+                if source := next((each for each in fallbacks if each.label not in self._tried), None):
+                    self._read([source])
+                    continue
+                raise
+            self._chosen |= dict.fromkeys(closure)
+            return
 
     def _read(self, sources: Sequence[Source]) -> None:
         saved, before = self._first.saved, len(self._offered)
@@ -65,6 +99,7 @@ def _fallbacks(target: Target, downloads: Sequence[Download]) -> Iterator[Source
     if (site := mirrors.get("apt")) and facts.system.os in ("debian", "ubuntu"):
         ports = "-ports" * (facts.system.os == "ubuntu" and facts.arch != "x86_64")
         addresses.append(f"{site.rstrip('/')}/{facts.system.os}{ports}")
+        addresses += [f"{site.rstrip('/')}/debian-security"] * (facts.system.os == "debian")
     if (site := mirrors.get("centos_vault")) and (facts.system.os, facts.system.os_version) == ("centos", "7"):
         addresses.append(f"{site.rstrip('/')}{'/altarch' * (facts.arch != 'x86_64')}/7.9.2009")
     for address in (*addresses, *downloads[0].origins):

@@ -6,11 +6,13 @@ import subprocess
 import pytest
 
 from provision.artifacts.bundle import deb
-from provision.artifacts.bundle.closure import Catalogue
+from provision.artifacts.bundle.closure import Catalogue, named
+from provision.artifacts.bundle.loose import read_loose
 from provision.artifacts.bundle.reach import Direct
-from provision.artifacts.bundle.system import fetch
+from provision.artifacts.bundle.system import Source, fetch
 from provision.artifacts.bundle.versions import compare_deb, compare_rpm
 from provision.artifacts.content import Unusable
+from provision.remote.facts import read_facts
 
 INDEX = [
     "gcc 4|Depends: libc-dev (>= 2), mawk | awk, init",
@@ -39,7 +41,7 @@ def packages(tmp_path):
 
 
 def closure(packages, names, installed=(), provided=()):
-    chosen = Catalogue(packages, compare_deb).closure(names, installed, provided)
+    chosen = Catalogue(packages, compare_deb).closure(named(names), installed, provided)
     return {f"{package.name} {package.version}" for package in chosen}
 
 
@@ -60,6 +62,27 @@ def test_only_what_would_be_installed_has_to_match_a_newer_host(packages):
     with pytest.raises(Unusable, match=r"no repository has libc-dev to match the installed libc 2\.11$"):
         closure(packages, ["gcc", "locales"], installed, updated)
     assert "gcc 4" in closure(packages, ["gcc", "nscd"], {*installed, "libc-dev"}, [*updated, "libc-dev = 2.11"])
+
+
+def test_an_apt_archive_is_read_with_its_updates_and_security_fixes(tmp_path):
+    suites = ["jammy", "jammy-updates", "jammy-security"]
+    for suite in [*suites, "jammy-proposed"]:
+        index = f"Package: {suite}\nVersion: 1\nArchitecture: all\nFilename: a.deb\n"
+        folder = tmp_path / "dists" / suite
+        (folder / "main/binary-amd64").mkdir(parents=True)
+        (folder / "main/binary-amd64/Packages").write_text(index)
+        listing = f" {hashlib.sha256(index.encode()).hexdigest()} {len(index)} main/binary-amd64/Packages"
+        (folder / "Release").write_text(f"SHA256:\n{listing}\n")
+    offered = Source(Direct({}), str(tmp_path), "").read(read_facts("arch=x86_64\nowner=deb"), "jammy", tmp_path)
+    assert [package.name for package in offered] == suites
+
+
+@pytest.mark.parametrize("family", ["deb", "rpm"])
+@pytest.mark.parametrize("data", [b"", b"<html>Sign in</html>", b"!<arch>\n", b"\xed\xab\xee\xdb" + b"\x8e" * 200])
+def test_a_vendor_file_that_is_no_package_is_named_as_such(tmp_path, family, data):
+    (tmp_path / "file").write_bytes(data)
+    with pytest.raises(Unusable, match=f"cannot be read as a .{family} package"):
+        read_loose(family, tmp_path / "file", tmp_path)
 
 
 def test_a_package_must_have_its_indexs_hash(packages, tmp_path):

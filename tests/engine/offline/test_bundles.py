@@ -1,5 +1,6 @@
 """`bundle`, then `apply --bundle` on hosts with no way out."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -8,8 +9,9 @@ import pycdlib
 import pytest
 
 from tests.rig import servers
+from tests.rig.packages import Package
 from tests.rig.standins import hygon, python
-from tests.rig.system import DEAD_EPEL, STOCK_CENTOS, SYSTEMS, YUM_3
+from tests.rig.system import DEAD_EPEL, STOCK_CENTOS, SYSTEMS, YUM_3, built
 
 # Beyond a network that leads nowhere, the host loses the repositories and the index that lie on its disk.
 NO_WAY_OUT = """
@@ -83,6 +85,30 @@ def test_packages_come_through_a_connected_host_with_carried_facts(lab, site, sy
     assert "lab.tar" in run("plan", "--limit", "host1", "--bundle", "lab.tar").stdout
     outcome = run("apply", "--limit", "host1", "--bundle", "lab.tar")
     assert outcome.code == 0 and host.exists("/usr/bin/gcc"), outcome
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("system", ["deb", "rpm"])
+def test_what_a_vendors_own_packages_need_comes_along(lab, site, system):
+    host = lab.host(system=system, isolated=True, setup=NO_WAY_OUT)
+    packages = [
+        Package("driver", needs=["dkms >= 3" if system == "rpm" else "dkms (>= 3)", "blob"]),
+        Package("firmware", provides=["blob"]),
+        Package("extra", needs=["nowhere"]),
+    ]
+    for file in built(f"vendor-needs-{system}", system, packages).iterdir():
+        shutil.copy(file, lab.artifacts / f"{re.match('[a-z]+', file.name)[0]}.{system}")
+    run = site(f"""
+        artifacts: {{a: {{file: driver.{system}}}, b: {{file: firmware.{system}}}, c: {{file: extra.{system}}}}}
+        steps:
+          - {{id: driver, package_files: {{from: ["{{{{ artifacts.a }}}}", "{{{{ artifacts.b }}}}"], names: driver}}}}
+          - {{id: extra, package_files: {{from: "{{{{ artifacts.c }}}}", names: extra}}}}
+    """)
+    assert run("plan").code == 0
+    [warning] = bundle(lab, "--packages", SYSTEMS[system].repositories / "full").stderr.splitlines()
+    assert "site/extra may fail" in warning and f"no repository has nowhere (for extra.{system})" in warning
+    assert run("apply", "--bundle", "lab.tar").statuses() == {"site/driver": "changed", "site/extra": "failed"}
+    assert host.exists("/usr/sbin/dkms") and host.exists("/usr/bin/gcc")
 
 
 @pytest.mark.slow
