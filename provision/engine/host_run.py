@@ -214,6 +214,7 @@ class HostRun:
             seconds=round(time.monotonic() - self._began, 3) if self._began else 0.0,
             excluded_cards=excluded,
             facts=self._facts(plan) if walk else {},
+            dialled=self._context.connector.place(self.host),
         )
 
     def _status(self, error: ProvisionError | None, statuses: set[Status], has_excluded: bool) -> HostStatus:

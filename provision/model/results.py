@@ -80,6 +80,7 @@ class HostResult:
     seconds: float = 0.0
     excluded_cards: tuple[str, ...] = ()
     facts: Mapping[str, Any] = field(default_factory=dict)
+    dialled: str | None = None  # the address, and any unusual port, as `error` spells them
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,10 @@ class Connector:
         machine, user, login_password = self._ssh_dialer().connect(host)
         return BashLink(machine, None if user == "root" else self._sudo(host, user, login_password))
 
+    def place(self, host: Host) -> str | None:
+        """Where the host was dialled, once it has been."""
+        return self._dialer.places.get(host.name) if self._dialer else None
+
     def secrets(self) -> Collection[str]:
         """Every secret resolved so far, for masking."""
         return self._secrets.values()

@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TextIO
@@ -13,10 +13,10 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from provision.model.results import HostResult, HostStatus, StepResult
-from provision.model.text import decode, last_lines, printable
+from provision.model.results import HostResult, HostStatus, Status, StepResult
+from provision.model.text import counted, decode, last_lines, printable
 from provision.report.plain import PlainProgress
-from provision.report.words import STYLES, duration, pace, transferred
+from provision.report.words import STYLES, duration, pace, some_names, transferred
 
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 
@@ -33,10 +33,8 @@ class _Row:
 
     @property
     def urgency(self) -> int:
-        """Which rows stay when the screen is too short: failures, then those at work."""
-        if self.result:
-            return 3 if self.result.status.well else 0
-        return 1 if self.since else 2
+        """Which rows stay when the screen is too short: those at work, then those waiting."""
+        return 2 if self.result else 0 if self.since else 1
 
 
 class LiveProgress(PlainProgress):
@@ -100,22 +98,33 @@ class LiveProgress(PlainProgress):
 
     def _render(self) -> RenderableType:
         room = max(self._console.height - 3, 1)
-        kept = set(sorted(self._rows, key=lambda host: self._rows[host].urgency)[:room])
         table = Table.grid(padding=(0, 1), expand=True)
         for _ in range(4):
             table.add_column(no_wrap=True)
         table.add_column(no_wrap=True, ratio=1)
-        for host, row in self._rows.items():
-            if host in kept:
-                table.add_row(*self._cells(host, row))
+        for cells in self._fitted(room):
+            table.add_row(*cells)
         return Group(table, self._tally()) if len(self._rows) > 1 else table
+
+    def _fitted(self, room: int) -> list[list[Text]]:
+        """Where the hosts do not all fit, failures alike share a row, and leave half of the screen to the work."""
+        if len(self._rows) <= room:
+            return [self._cells(host, row) for host, row in self._rows.items()]
+        failures: dict[tuple[HostStatus, str], list[str]] = defaultdict(list)
+        others = []
+        for host, row in self._rows.items():
+            if row.result and not row.result.status.well:
+                failures[row.result.status, _cause(row.result)].append(host)
+            else:
+                others.append(host)
+        commonest = sorted(failures.items(), key=lambda item: -len(item[1]))[: (room + 1) // 2]
+        shared = [_shared_cells(status, cause, hosts) for (status, cause), hosts in commonest]
+        kept = set(sorted(others, key=lambda host: self._rows[host].urgency)[: room - len(shared)])
+        return shared + [self._cells(host, self._rows[host]) for host in others if host in kept]
 
     def _cells(self, host: str, row: _Row) -> list[Text]:
         if row.result:
             status = row.result.status
-            cause = (
-                next((step.id for step in row.result.steps if step.hint or step.tail), "") if not status.well else ""
-            )
             style = STYLES[status.value]
             mark = "+" if status.well else "!"
             return [
@@ -123,7 +132,7 @@ class LiveProgress(PlainProgress):
                 Text(host),
                 Text(status.value, style),
                 Text(duration(row.result.seconds)),
-                Text(cause),
+                Text("" if status.well else _cause(row.result)),
             ]
         if row.since is None:
             return [Text(" "), Text(host, "dim"), Text("waiting", "dim"), Text(), Text()]
@@ -140,3 +149,13 @@ class LiveProgress(PlainProgress):
         )
         order = ["working", "waiting", *(status.value for status in HostStatus)]
         return Text(", ").join(Text(f"{states[name]} {name}", STYLES.get(name, "")) for name in order if states[name])
+
+
+def _cause(result: HostResult) -> str:
+    return next((step.id for step in result.steps if step.status in (Status.FAILED, Status.UNKNOWN)), "")
+
+
+def _shared_cells(status: HostStatus, cause: str, hosts: Sequence[str]) -> list[Text]:
+    style = STYLES[status.value]
+    detail = Text(f"{cause}: " * bool(cause) + some_names(hosts), overflow="ellipsis")
+    return [Text("!", style), Text(counted(len(hosts), "host")), Text(status.value, style), Text(), detail]

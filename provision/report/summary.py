@@ -1,5 +1,6 @@
 """What a run came to, for a person."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -94,14 +95,19 @@ def _failures(hosts: Sequence[HostResult]) -> Iterator[_Section]:
         for step in bad:
             if step.found != host.error:
                 section = _Section([host.name], [(f"{step.id} ", ""), _status(step.status)], list(_details(host, step)))
-                sections.append(((step.id, step.status, step.found, step.diagnoses), section))
+                sections.append(((step.id, step.status, _impersonal(step.found or "", host), step.diagnoses), section))
         if host.error:
             at = "".join(f" at {step.id}" for step in bad if step.found == host.error)
             details = [("error", host.error), *[("next", host.hint or "")] * bool(host.hint)]
-            sections.append(
-                (host.error.replace(host.name, ""), _Section([host.name], [_status(host.status), (at, "")], details))
-            )
+            section = _Section([host.name], [_status(host.status), (at, "")], details)
+            sections.append(((host.status, at, _impersonal(host.error, host)), section))
     return _alike(sections)
+
+
+def _impersonal(text: str, host: HostResult) -> str:
+    """Without the host's name and address, so that a rack behind a dead switch is one failure."""
+    names = filter(None, (host.dialled, (host.dialled or "").partition(" ")[0], host.name))
+    return re.sub(rf"(?<![\w.-])({'|'.join(map(re.escape, names))})(?![\w-]|\.\w)", "", text)
 
 
 def _details(host: HostResult, step: StepResult) -> Iterator[tuple[str, str]]:

@@ -33,6 +33,17 @@ def test_batches_follow_each_other_until_too_many_fail(lab, site):
     assert "also on  host3" in outcome.stderr
 
 
+def test_hosts_out_of_reach_for_one_reason_are_one_failure(lab, site):
+    hosts = [lab.host() for _ in range(3)] + [lab.host(sshd_config=["DenyUsers ops"]) for _ in range(2)]
+    for host in hosts[:3]:
+        host.power_cut()
+    outcome = site(STEPS)()
+    assert (outcome.stderr.count("connection refused"), outcome.stderr.count("refused the login")) == (1, 1)
+    assert "also on  host2, host3\n" in outcome.stderr and "also on  host5\n" in outcome.stderr
+    assert outcome.host("host3")["dialled"] == f"127.0.0.1 port {hosts[2].port}"
+    assert outcome.host("host3")["dialled"] in outcome.host("host3")["error"]
+
+
 def test_hosts_that_act_together_share_a_batch(lab, site):
     for _ in range(2):
         lab.host()

@@ -31,6 +31,7 @@ class _Bastion:
 
 class Dialer:
     def __init__(self, secrets: Secrets) -> None:
+        self.places: dict[str, str] = {}  # by host, its address and port as errors spell them
         self._secrets = secrets
         self._resolver = Resolver()
         self._keyring = Keyring(secrets)
@@ -45,6 +46,7 @@ class Dialer:
     def connect(self, host: Host) -> tuple[SshMachine, str, Secret | None]:
         """The connection, its user, and the password that logged in, if one did."""
         endpoint = self._resolver.resolve(host)
+        self.places[host.name] = str(endpoint)
         transport, password = self._dial(endpoint)
         return SshMachine(transport), endpoint.user, password
 
