@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 
-from benchmarks.race.timing import Row, call, medians, seconds
+from benchmarks.race.timing import Row, call, medians
 from tests.rig import Lab
 from tests.rig.command import PROVISION
 
@@ -42,17 +42,17 @@ def big_file(lab: Lab, _: bool) -> Iterator[Row]:
 
 
 def overlap(lab: Lab, _: bool) -> Iterator[Row]:
-    """A slow link makes the file take about 8 s, whatever the machine."""
+    """A 100 Mbit/s link makes the file take 8 s, whatever the machine."""
     host = lab.host(relay=True)
-    host.relay.delay = 0.025
+    host.relay.rate = 100e6 / 8
 
-    def timed(megabytes: int, wait: int) -> float:
+    def timed(megabytes: int, wait: int) -> str:
         _write(lab, megabytes)
-        host.run(_WIPE)
         inventory = lab.inventory(lab.write("file.yml", _RECIPE % wait))
-        return seconds(lambda: call(lab, PROVISION, "apply", inventory, "--accept", "big.bin"))
+        command = (PROVISION, "apply", inventory, "--accept", "big.bin")
+        [median] = medians(lambda: call(lab, *command), before=lambda: host.run(_WIPE), repeats=3)
+        return f"{median:.1f}"
 
-    megabytes = round(100 * 8 / (timed(100, 0) - timed(1, 0)))
-    alone, together = timed(megabytes, 0), timed(megabytes, 10)
-    yield f"A {megabytes} MB file alone, 50 ms round trip", "provision", f"{alone:.1f}", "one run"
-    yield "A 10 s step, then that file's step", "provision", f"{together:.1f}", "one run"
+    yield "A 10 s step alone", "provision", timed(1, 10), ""
+    yield "A 100 MB file alone, at 100 Mbit/s", "provision", timed(100, 0), ""
+    yield "That step, then that file's step", "provision", timed(100, 10), ""

@@ -7,13 +7,22 @@ fail() {
   exit 1
 }
 
+# openssl uses the processor's SHA instructions, which many builds of sha256sum do not. It must first hash nothing rightly.
+digest() {
+  if [[ $(openssl dgst -sha256 -r </dev/null 2>/dev/null) == e3b0c44298fc1c14* ]]; then
+    openssl dgst -sha256 -r
+  else
+    sha256sum
+  fi
+}
+
 umask 022
 set -o pipefail
 folder=${target%/*}
 part=$folder/.$sha256.part
 error=$(mkdir -p "$folder" 2>&1) || fail "$error"
 [[ ! $guarded ]] || error=$(trusted "$folder") || fail "${error#found: }"
-if [[ -f $target && $(stat -c %s "$target") == "$size" && $(sha256sum <"$target") == "$sha256 "* ]]; then
+if [[ -f $target && $(stat -c %s "$target") == "$size" && $(digest <"$target") == "$sha256 "* ]]; then
   echo stored
   exit
 fi
@@ -31,7 +40,7 @@ found=$({
   head -c "$offset" "$part"
   head -c "$((size - offset))" | tee /dev/fd/3 |
     dd of="$part" bs=1M seek="$offset" oflag=seek_bytes conv=notrunc,fsync status=none
-} 3>&1 | sha256sum) || { rm -f "$part" && fail "cannot write in $folder; is its disk full?"; }
+} 3>&1 | digest) || { rm -f "$part" && fail "cannot write in $folder; is its disk full?"; }
 (($(stat -c %s "$part") == size)) || exit 1
 [[ $found == "$sha256 "* ]] || { rm -f "$part" && echo corrupt && exit 1; }
 mv -f "$part" "$target" || fail "cannot rename it to $target"

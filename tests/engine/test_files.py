@@ -1,6 +1,8 @@
 import hashlib
 import random
 
+import pytest
+
 FILES = """
     vars: {name: sdk 工具.bin}
     artifacts:
@@ -48,7 +50,9 @@ def test_a_cut_upload_resumes(lab, site):
     assert host.relay.bytes_to_target < len(content) + (8 << 20)
 
 
-def test_a_damaged_copy_or_remnant_on_the_host_is_replaced(lab, host, site):
+@pytest.mark.parametrize("openssl", ["test -x /usr/bin/openssl", "rm /usr/bin/openssl", "ln -sf true /usr/bin/openssl"])
+def test_a_damaged_copy_or_remnant_on_the_host_is_replaced(lab, host, site, openssl):
+    host.run(openssl)
     put(lab, b"the real thing")
     host.write("/opt/provision/files/sdk 工具.bin", "the fake thing")
     host.write(f"/opt/provision/files/.{hashlib.sha256(b'the real thing').hexdigest()}.part", "junk")

@@ -1,6 +1,7 @@
 """A TCP relay on loopback that stands for a link which can drop, freeze or be slow."""
 
 import contextlib
+import math
 import queue
 import socket
 import threading
@@ -10,11 +11,13 @@ import time
 class Relay:
     """Listens on `port` and passes everything to `target_port`.
 
-    Set `delay` to the seconds that data takes each way. `connections` and `bytes_to_target` count what has passed.
+    Set `delay` to the seconds that data takes each way, and `rate` to the most bytes a second.
+    `connections` and `bytes_to_target` count what has passed.
     """
 
     def __init__(self, target_port: int) -> None:
         self.delay = 0.0
+        self.rate = math.inf
         self.connections = 0
         self.bytes_to_target = 0
         self._target_port = target_port
@@ -87,9 +90,11 @@ class Relay:
                 thread.join()
 
     def _read(self, source: socket.socket, in_flight: queue.Queue) -> None:
+        sent_at = 0.0
         with contextlib.suppress(OSError):
             while data := source.recv(1 << 16):
-                in_flight.put((time.monotonic() + self.delay, data))
+                sent_at = max(sent_at, time.monotonic()) + len(data) / self.rate
+                in_flight.put((sent_at + self.delay, data))
         in_flight.put((0.0, b""))
 
     def _deliver(self, sink: socket.socket, in_flight: queue.Queue, flowing: threading.Event, counted: bool) -> None:
