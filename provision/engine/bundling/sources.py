@@ -17,6 +17,7 @@ from provision.config.selection import select_hosts
 from provision.config.urls import masked
 from provision.engine.bundling.connected import Connected
 from provision.engine.bundling.replanning import Target
+from provision.engine.stock import warn
 from provision.engine.visit import Visits
 from provision.model.errors import InputError, Problem, did_you_mean
 from provision.model.proxy import proxy_variables
@@ -62,8 +63,7 @@ class Sources(ExitStack):
         except Unusable as error:
             raise InputError(Problem("--like", f"cannot list the repositories {error}")) from None
         if not addresses:
-            hint = "Make sure that its package manager can install something, or name a repository with --packages."
-            raise InputError(Problem("--like", f"{name} has no repository in reach", hint))
+            warn(f"--like: {name} has no repository in reach")
         self._packages[system] += [Source(host, each, f"{masked(each)} through {name}") for each in addresses]
 
     def take_images_from(self, name: str) -> None:
