@@ -11,12 +11,12 @@ from provision.engine.inspection import Verification
 from provision.engine.journal import Start
 from provision.engine.launch import Ending, Launch, follow_action, run_action
 from provision.engine.session import Session
-from provision.engine.sheet import BAD, Sheet
+from provision.engine.sheet import Sheet
 from provision.engine.walk import Walk
 from provision.judge.expectations import read
 from provision.model.acceptance import HEALTH, MACHINE, SENSORS
 from provision.model.facts import Cards, PciDevice
-from provision.model.results import Status, StepResult, Verdict
+from provision.model.results import BAD, Status, StepResult, Verdict
 from provision.model.steps import Check, Plan, Step
 from provision.model.text import last_lines, printable
 from provision.parsers.bench.log import read_measurement

@@ -8,12 +8,12 @@ from provision.engine.journal import cards_line
 from provision.engine.pins import record_image
 from provision.engine.recall import remember_settings
 from provision.engine.session import Session
-from provision.engine.sheet import BAD, GOES_ON, Sheet
+from provision.engine.sheet import GOES_ON, Sheet
 from provision.engine.stepper import Stepper
 from provision.engine.walk import Walk
 from provision.engine.yields import Yielding
 from provision.model.errors import ArtifactError
-from provision.model.results import Status, StepResult, Verdict
+from provision.model.results import BAD, Status, StepResult, Verdict
 from provision.model.steps import Plan, Step, names_step
 
 

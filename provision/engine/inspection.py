@@ -8,12 +8,11 @@ from dataclasses import replace
 from provision.engine.assess import Standing
 from provision.engine.journal import Start
 from provision.engine.reboot import is_controller, reboot
-from provision.engine.sheet import BAD
 from provision.engine.supply import Supply
 from provision.engine.survey import missing_verdict
 from provision.engine.walk import Walk
 from provision.model.errors import ArtifactError, ProvisionError
-from provision.model.results import Status, StepResult, Verdict
+from provision.model.results import BAD, Status, StepResult, Verdict
 from provision.model.steps import REBOOT_SECONDS, Action, Step, names_step
 
 _SETTLING_SECONDS = 30

@@ -10,9 +10,8 @@ from provision.engine.due import how_it_ended
 from provision.engine.journal import Entry, Start, event_line
 from provision.engine.launch import Launch, run_action
 from provision.engine.session import step_key
-from provision.engine.sheet import BAD
 from provision.engine.walk import Walk
-from provision.model.results import Status, StepResult, Verdict
+from provision.model.results import BAD, Status, StepResult, Verdict
 from provision.model.steps import ACTION_SECONDS, Action, Step
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from provision.engine.context import RunContext
 from provision.judge.diagnoses import diagnose
-from provision.model.results import Status, StepResult, Verdict
+from provision.model.results import BAD, Status, StepResult, Verdict
 from provision.model.steps import Step
 from provision.model.text import last_lines, printable
 from provision.store.logs import StepLog, masked
@@ -16,7 +16,6 @@ from provision.store.logs import StepLog, masked
 _TAIL_LINES = 12
 _TAIL_WIDTH = 400
 _DIAGNOSED_CHARACTERS = 200_000
-BAD = (Status.FAILED, Status.UNKNOWN)
 GOES_ON = (Status.OK, Status.CHANGED, Status.SKIPPED)
 
 

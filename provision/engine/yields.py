@@ -6,9 +6,9 @@ from functools import partial
 from provision.engine.actor import Actor
 from provision.engine.assess import Assessor, Standing
 from provision.engine.due import why_rebuild
-from provision.engine.sheet import BAD, Sheet
+from provision.engine.sheet import Sheet
 from provision.model.errors import ArtifactError
-from provision.model.results import Status, StepResult, Verdict
+from provision.model.results import BAD, Status, StepResult, Verdict
 from provision.model.steps import Step
 from provision.remote.download import download
 

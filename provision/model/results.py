@@ -18,6 +18,9 @@ class Status(str, Enum):
     PENDING = "pending"
 
 
+BAD = (Status.FAILED, Status.UNKNOWN)
+
+
 class HostStatus(str, Enum):
     OK = "ok"
     CHANGED = "changed"

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from typing import Any, TextIO
 
 from provision.model.acceptance import HEALTH, MACHINE, MEASUREMENTS, METRICS, Acceptance, Finding, Outcome
-from provision.model.results import HostResult, HostStatus, RunResult, Status, StepResult
+from provision.model.results import BAD, HostResult, HostStatus, RunResult, Status, StepResult
 from provision.model.text import counted, printable
 from provision.report.document import run_document
 
@@ -128,7 +128,7 @@ def _findings(findings: tuple[Finding, ...], host: HostResult) -> Iterator[Line]
         first, step = group[0], steps.get(group[0].step)
         if first.cause:
             yield "  likely cause", f"{first.cause} ({first.evidence})", ""
-        if step and step.status in (Status.FAILED, Status.UNKNOWN):
+        if step and step.status in BAD:
             for diagnosis in step.diagnoses:
                 yield "  cause", f"{diagnosis.cause} {diagnosis.fix}", ""
             if step.log:

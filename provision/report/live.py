@@ -13,7 +13,7 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from provision.model.results import HostResult, HostStatus, Status, StepResult
+from provision.model.results import BAD, HostResult, HostStatus, StepResult
 from provision.model.text import counted, decode, last_lines, printable
 from provision.report.plain import PlainProgress
 from provision.report.words import STYLES, duration, pace, some_names, transferred
@@ -152,7 +152,7 @@ class LiveProgress(PlainProgress):
 
 
 def _cause(result: HostResult) -> str:
-    return next((step.id for step in result.steps if step.status in (Status.FAILED, Status.UNKNOWN)), "")
+    return next((step.id for step in result.steps if step.status in BAD), "")
 
 
 def _shared_cells(status: HostStatus, cause: str, hosts: Sequence[str]) -> list[Text]:

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TextIO
 
-from provision.model.results import HostResult, HostStatus, RunResult, Status, StepResult
+from provision.model.results import BAD, HostResult, HostStatus, RunResult, Status, StepResult
 from provision.model.text import counted, printable
 from provision.report.words import STYLES, duration, measures, some_names
 
-_BAD = (Status.FAILED, Status.UNKNOWN)
 _HOSTS_IN_FULL = 24  # in a larger run on a terminal, hosts that are well are only counted
 
 Span = tuple[str, str]  # text and style
@@ -68,7 +67,7 @@ def _row(host: HostResult) -> _Section:
             f"{step.id}, {step.proven[:10]}: {measures(step.metrics)}",
         )
         for step in host.steps
-        if step.proven and step.status not in _BAD and host.status.well
+        if step.proven and step.status not in BAD and host.status.well
     ]
     if host.excluded_cards:
         details.append(("without", ", ".join(host.excluded_cards)))
@@ -91,7 +90,7 @@ def _alike(sections: Sequence[tuple[object, _Section]]) -> Iterator[_Section]:
 def _failures(hosts: Sequence[HostResult]) -> Iterator[_Section]:
     sections: list[tuple[object, _Section]] = []
     for host in hosts:
-        bad = [step for step in host.steps if step.status in _BAD or (step.status is Status.BLOCKED and step.expected)]
+        bad = [step for step in host.steps if step.status in BAD or (step.status is Status.BLOCKED and step.expected)]
         for step in bad:
             if step.found != host.error:
                 section = _Section([host.name], [(f"{step.id} ", ""), _status(step.status)], list(_details(host, step)))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from provision.model.errors import InputError, Problem, did_you_mean
-from provision.model.results import Status
+from provision.model.results import BAD
 from provision.model.steps import names_step
 from provision.store.runs import recorded_runs, saved_logs
 
@@ -16,7 +16,7 @@ def find_logs(host: str, step: str | None) -> dict[str, Path]:
         known.update(logs, (each.id for each in result.steps) if result else ())
         meant = {step_id: path for step_id, path in logs.items() if step is None or names_step(step, step_id)}
         steps = [each for each in result.steps if each.id in meant] if result else []
-        failed = [each for each in steps if each.status in (Status.FAILED, Status.UNKNOWN) and step is None]
+        failed = [each for each in steps if each.status in BAD and step is None]
         telling = failed or [each for each in steps if each.has_action_log or each.tail]
         if eventful := {each.id: meant[each.id] for each in telling} if result else meant:
             return eventful

@@ -9,7 +9,7 @@ from provision.judge.acceptance.comparisons import Fleet
 from provision.judge.acceptance.results import Dated, Results, gathered, of_one_run
 from provision.model.acceptance import MACHINE, MEASUREMENTS, TOLERANCE, Acceptance, Finding, Outcome
 from provision.model.host import Inventory
-from provision.model.results import HostResult, RunResult, Status
+from provision.model.results import BAD, HostResult, RunResult, Status
 
 _TOLERANCE_PERCENT = 10
 _CPU_TOLERANCE_PERCENT = 30  # a CPU is shared with the rest of the machine
@@ -60,7 +60,7 @@ def _against_standards(host: Results, limits: Mapping[str, float]) -> Iterator[F
 
 def _unfinished(latest: HostResult, host: Results) -> Iterator[Finding]:
     steps = {step.id: step for step in latest.steps} | dict(host.steps)
-    bad = [step for step in steps.values() if step.status in (Status.FAILED, Status.UNKNOWN)]
+    bad = [step for step in steps.values() if step.status in BAD]
     for step in bad:
         faulty = step.status is Status.FAILED and "busy" not in step.metrics
         yield Finding(

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from provision.model.acceptance import HEALTH, METRICS, Acceptance, Outcome
-from provision.model.results import HostResult, HostStatus, RunResult, Status, StepResult
+from provision.model.results import BAD, HostResult, HostStatus, RunResult, Status, StepResult
 
 # Worst first.
 VERDICTS = (
@@ -15,7 +15,6 @@ VERDICTS = (
     *("degraded", "ready", "accepted"),
 )
 GOOD = ("ready", "accepted")
-BAD_STEPS = (Status.FAILED, Status.UNKNOWN)
 _PROOF_METRICS = {"device", "devices", "first_loss", "last_loss"}
 _WHOLE_CHECKS = ("apply", "verify", "reboot", "remove")
 
@@ -40,7 +39,7 @@ class Seen:
     def decides(self) -> bool:
         """A bench does not check every step, so it can show that a host is not ready, but never that it is."""
         if self.command == "bench":
-            return self.result.status is HostStatus.UNREACHABLE or any(step.status in BAD_STEPS for step in self.steps)
+            return self.result.status is HostStatus.UNREACHABLE or any(step.status in BAD for step in self.steps)
         # A host is left pending when a rollout halts before its turn.
         return self.command in _WHOLE_CHECKS and self.result.status is not HostStatus.PENDING
 
@@ -83,7 +82,7 @@ class Standing:
 
     @property
     def failures(self) -> list[StepResult]:
-        return [step for step in self.check.steps if step.status in BAD_STEPS] if self.check else []
+        return [step for step in self.check.steps if step.status in BAD] if self.check else []
 
     @property
     def proof(self) -> StepResult | None:
