@@ -54,6 +54,23 @@ def test_packages_pip_dockerd_and_the_controller_go_through_the_proxy(lab, site,
     assert "mirror.lab" not in host.run("cat /etc/apt/sources.list; true").stdout
 
 
+@pytest.mark.slow
+def test_conda_reaches_its_mirror_through_the_proxy(lab, site, www, web, tmp_path):
+    servers.conda_channel(www / "conda", {"python-3.8.20": []})
+    recipe = f"""
+        vars: {{conda_installer: {python.MINIFORGE}}}
+        runtime: {{route: conda, conda: {{python: "3.8"}}}}
+        steps: [{{id: runtime, use: runtime, with: {{conda_installer: "{{{{ conda_installer }}}}"}}}}]
+    """
+    mirrors = {"conda": "http://mirror.lab/conda"}
+    with servers.proxy({"mirror.lab": web}, "ops:secret77", tmp_path) as proxy:
+        hygon.host(lab, cards=0, registry=False, reach={proxy.port: proxy.port})
+        assert site(recipe, mirrors=mirrors)().statuses()["site/runtime.conda-env"] == "failed"
+        outcome = site(recipe, mirrors=mirrors, proxy=proxy.url.replace("//", "//ops:secret77@"))()
+    assert outcome.code == 0, outcome
+    assert "200 mirror.lab/conda/noarch/repodata.json" in proxy.requests()
+
+
 def test_the_controller_uses_the_proxy_except_for_no_proxy(www, web, tmp_path):
     (www / "sdk.bin").write_text("sdk")
 

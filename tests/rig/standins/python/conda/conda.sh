@@ -24,7 +24,7 @@ case $verb in
     activate) fail "CondaError: Run 'conda init' before 'conda activate'" ;;
     *) fail "conda: error: the stand-in has no command '$verb'" ;;
 esac
-# A channel on disk must have each package, and a host with /etc/standin-offline reaches no other.
+# A channel on disk must have each package, and a host with /etc/standin-offline reaches no other. An address must answer.
 if [[ $channel == file://* ]]; then
     for spec in "${specs[@]}"; do
         file=$(grep -hoE "\"${spec/=/-}[-.][^\"]*\.(conda|tar\.bz2)\"" "${channel#file://}"/{linux-*,noarch}/repodata.json) &&
@@ -32,6 +32,8 @@ if [[ $channel == file://* ]]; then
     done
 elif [[ $channel && -e /etc/standin-offline ]]; then
     fail "CondaHTTPError: HTTP 000 CONNECTION FAILED for url <$channel>"
+elif [[ $channel == http*://* ]]; then
+    curl -fsS -o /dev/null "$channel/noarch/repodata.json" || fail "CondaHTTPError: HTTP 000 CONNECTION FAILED for url <$channel>"
 fi
 python='' pip=24.3.1 records=()
 for spec in "${specs[@]}"; do
